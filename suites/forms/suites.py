@@ -12,7 +12,7 @@ class SuiteForm(Form):
     name = name_field()
     source_language = language_field(help_text="A code, such as de, ces or pt-BR.")
     target_language = language_field(
-        help_text="The same code makes a suite of questions and answers."
+        help_text="A code too. To test a chatbot's answers, repeat the source language."
     )
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
 

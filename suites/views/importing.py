@@ -93,6 +93,7 @@ def _import(
         suite = import_suite(
             file=file, name=form.suite_name(), languages=languages, user=request.user
         )
-        messages.success(request, f"Imported {counted(len(file.items), 'item')}.")
+        count = counted(len(file.items), "item")
+        messages.success(request, f"Imported {count}. Next, prepare or adopt a test set.")
     show_warnings(request, file.warnings)
     return suite
