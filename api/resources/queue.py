@@ -59,7 +59,7 @@ class Queue(shapes.FormResource):
         desk = form.desk(self.user)
         queue = desk.queue()
         cases = [(case, card) for card, case_ids in queue.items() for case in case_ids]
-        cases += queue.later
+        cases += queue.later()
         if not form.values["order"]:
             guessed = set(desk.kind.guessed_cases(desk.scope))
             cases = [case for case in cases if case not in guessed]

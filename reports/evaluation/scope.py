@@ -20,17 +20,20 @@ class Scope:
     category: Category | None = None
     phenomenon: Phenomenon | None = None
 
+    def __hash__(self) -> int:
+        return hash((self.suite, tuple(self.report_ids), self.category, self.phenomenon))
+
     def place_lookups(self, item_path: str) -> dict[str, Any]:
         lookups = {"phenomenon__category": self.category, "phenomenon": self.phenomenon}
         return {item_path + path: value for path, value in lookups.items() if value}
 
     @cached_property
     def of_reports(self) -> Q:
-        """For a model with a `report`, among this suite's rows. Ids spare the database a join."""
+        """For a model with a `report`, among this suite's rows."""
         if self.report_ids:
             return Q(report__in=self.report_ids)
         suspect = Report.objects.of_suite(self.suite).exclude(suspect_reason="")
-        return ~Q(report__in=list(suspect.values_list("pk", flat=True)))
+        return ~Q(report__in=suspect.order_by().values("pk"))
 
 
 def results_in(scope: Scope) -> ResultQuerySet:

@@ -82,7 +82,7 @@ def accept_offers(run: jobs.Run) -> dict[str, Any]:
             for pk, verdict, _ in _unchanged(scope, part)
             if pk not in accepted
         ]
-        accepted |= judge_first(scope=scope, decisions=decisions, user=user)
+        accepted |= judge_first(scope=scope, decisions=decisions, user=user).keys()
         for decision in decisions:
             if decision.case_id not in accepted:
                 made = judge(kind=OUTPUTS, scope=scope, decision=decision, user=user)

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from reports.models import Judgement
 from suites.models import Suite
@@ -87,12 +88,15 @@ class CaseHistory:
         return opinion.purpose == Purpose.SECOND and not is_closed
 
 
+def shared_cases(suite: Suite) -> QuerySet[Any]:
+    """The ids of those that more than one person has judged."""
+    cases = suite.judgements.standing().order_by().values("case_id")
+    return cases.annotate(n=Count("author", distinct=True)).filter(n__gt=1).values("case_id")
+
+
 def histories_of_shared_cases(suite: Suite) -> Iterator[CaseHistory]:
-    """Of the cases that more than one person has judged."""
-    standing = suite.judgements.standing().order_by()
-    cases = standing.values("case_id").annotate(authors=Count("author", distinct=True))
-    shared = cases.filter(authors__gt=1).values("case_id")
-    return histories(standing.filter(case_id__in=shared).select_related("author"))
+    standing = suite.judgements.standing().filter(case_id__in=shared_cases(suite))
+    return histories(standing.order_by().select_related("author"))
 
 
 def histories(standing: Iterable[Judgement]) -> Iterator[CaseHistory]:

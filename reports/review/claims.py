@@ -1,14 +1,15 @@
 """Hand out cards, so that no two reviewers work on the same one."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from statistics import fmean
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.utils import timezone
 
 from reports.evaluation.scope import Scope
@@ -16,7 +17,7 @@ from reports.models import Claim, Judgement, Postponement
 from reports.review.kinds import Kind
 from reports.review.plan import planned_queue
 from reports.review.queue import Cards, Queue
-from tqautotest.core.batches import batches
+from tqautotest.core.compiled import rows_of
 from tqautotest.formats.text import fingerprint
 from tqautotest.scoring.review.queue_order import cards_of, cheapest_first
 
@@ -41,18 +42,17 @@ class Desk:
 
     def queue(self) -> Queue:
         """In the order in which to ask."""
+        postponed, awaiting = self._postponed_and_awaiting()
         if self.spot_check:
-            return Queue.of(self._spot_checks())
-        queue = planned_queue(self.kind, self.scope) if self.by_plan else None
-        if queue is None:
-            queue = self.kind.open_cards(self.scope)
-            if not self.in_file_order:
-                queue.sizes = cheapest_first(queue.sizes)
-        if seconds := cards_of(self.kind.among(self.scope, self._awaiting_second_opinion())):
+            queue = Queue.of(self._spot_checks(set(postponed)))
+            queue.postponed = set(postponed)
+            return queue
+        queue = self._unreviewed()
+        if seconds := cards_of(self.kind.among(self.scope, awaiting) if awaiting else []):
             queue.add(seconds)
             wait = max(0, CARDS_BETWEEN_SECOND_OPINIONS - self._decided_since_second_opinion())
             queue.mix_in(seconds, first=wait, gap=CARDS_BETWEEN_SECOND_OPINIONS)
-        for card_id in self.postponements().order_by("pk").values_list("card_id", flat=True):
+        for card_id in postponed:
             queue.put_last(card_id)
         return queue
 
@@ -79,65 +79,99 @@ class Desk:
         if any(self.kind.is_open(self.scope, case_id) for case_id in case_ids):
             return True
         guessed = [case.id for case in self.kind.guessed_cases(self.scope)] if self.by_plan else []
-        return not set(case_ids).isdisjoint([*guessed, *self._awaiting_second_opinion()])
+        _, awaiting = self._postponed_and_awaiting()
+        return not set(case_ids).isdisjoint([*guessed, *awaiting])
 
-    def _awaiting_second_opinion(self) -> list[int]:
-        standing = self.scope.suite.judgements.standing().filter(kind=self.kind.name)
+    def _unreviewed(self) -> Queue:
+        if self.by_plan and (planned := planned_queue(self.kind, self.scope)):
+            return planned
+        queue = self.kind.open_cards(self.scope)
+        if not self.in_file_order:
+            queue.sizes = cheapest_first(queue.sizes)
+        return queue
+
+    def _postponed_and_awaiting(self) -> tuple[list[int], list[int]]:
+        """The cards that they put off, and the cases that want their second opinion."""
+        rows = sorted(rows_of(Desk._own_business, self))
+        postponed = [card_id for _, is_card, card_id in rows if is_card]
+        return postponed, list(dict.fromkeys(case for _, is_card, case in rows if not is_card))
+
+    def _own_business(self) -> QuerySet[Any]:
+        standing = self.scope.suite.judgements.standing().filter(kind=self.kind.name).order_by()
         read = standing.exclude(source=Judgement.Source.BULK)
         by_others = read.filter(case_id=OuterRef("case_id")).exclude(author=OuterRef("author"))
         waiting = standing.filter(~Exists(by_others), wants_second=True).exclude(author=self.user)
-        return list(dict.fromkeys(waiting.order_by("pk").values_list("case_id", flat=True)))
+        cards = self.postponements().values_list("pk", Value(True), "card_id")
+        return cards.union(waiting.values_list("pk", Value(False), "case_id"), all=True)
 
     def _decided_since_second_opinion(self) -> int:
         own = self.scope.suite.judgements.filter(author=self.user, source__in=_AT_THE_DESK)
         latest = own.values_list("purpose", flat=True)[:CARDS_BETWEEN_SECOND_OPINIONS]
         return len(list(takewhile(lambda purpose: purpose != Judgement.Purpose.SECOND, latest)))
 
-    def _spot_checks(self) -> Cards:
+    def _spot_checks(self, postponed: Collection[int]) -> Cards:
         """A fixed random order, so that those checked so far are always a fair sample."""
         judged = self.scope.suite.judgements.standing().filter(kind=self.kind.name)
         skipped = set(judged.values_list("case_id", flat=True))
         cases = [case for case in self.kind.settled_cases(self.scope) if case.id not in skipped]
         cases.sort(key=lambda case: fingerprint(f"spot check {case.id}"))
         cards: Cards = {}
-        postponed = set(self.postponements().values_list("card_id", flat=True))
         for case in sorted(cases, key=lambda case: case.card_id in postponed):
             cards.setdefault(case.card_id, [case.id])
         return cards
 
 
 def deal(*, desk: Desk, queue: Queue, holding: Collection[int], count: int) -> Cards:
-    """Claim up to `count` more cards, keep those held, and give up the reviewer's others."""
-    suite, now = desk.scope.suite, timezone.now()
-    claims = Claim.objects.filter(suite=suite, kind=desk.kind.name)
-    with transaction.atomic():
-        suite.lock()
-        claims.filter(Q(user=desk.user) | Q(expires_at__lt=now)).delete()
-        taken = set(claims.values_list("card_id", flat=True))
-        free = (card for card in queue if card not in taken and card not in holding)
+    """Claim up to `count` more cards, keep those held, and give up the reviewer's others.
+
+    It takes no lock, so that it neither waits for decisions nor holds them up.
+    """
+    claims = Claim.objects.filter(
+        suite=desk.scope.suite, kind=desk.kind.name, expires_at__gte=timezone.now()
+    )
+    holders = dict(claims.values_list("card_id", "user"))
+    own = {card for card, user_id in holders.items() if user_id == desk.user.pk}
+    unavailable = {*holding, *holders.keys() - own}
+    free = (card for card in queue if card not in unavailable)
+    dealt: list[int] = []
+    kept = [card for card in holding if card in queue.sizes]
+    while (asked := list(islice(free, count - len(dealt)))) or kept or own:
+        won = _claim(desk, wanted={*kept, *asked}, released=own)
+        fresh = [card for card in asked if card in won]
         # A colleague may have finished and released a card since `queue` was made.
-        dealt = list(islice(_still_asked(desk, queue, free, count), count))
-        Claim.objects.bulk_create(
-            Claim(
-                suite=suite,
-                kind=desk.kind.name,
-                card_id=card_id,
-                user=desk.user,
-                expires_at=now + CLAIM_TIME,
-            )
-            for card_id in {*holding, *dealt} - taken
-        )
+        dealt += _still_asked(desk, queue, fresh)
+        kept, own = [], set(fresh).difference(dealt)
     return {card_id: queue[card_id] for card_id in dealt}
 
 
-def _still_asked(desk: Desk, queue: Queue, cards: Iterable[int], at_once: int) -> Iterator[int]:
-    for batch in batches(cards, at_once):
-        queue.load(batch)
-        cases = [] if desk.spot_check else [case for card in batch for case in queue[card]]
-        yellow = desk.kind.open_among(desk.scope, cases)
-        for card in batch:
-            if yellow.intersection(queue[card]) or desk.still_asks(queue[card]):
-                yield card
+def _claim(desk: Desk, *, wanted: set[int], released: set[int]) -> set[int]:
+    """Returns the wanted cards that no colleague has. A released claim stays, as a lapsed one."""
+    now = timezone.now()
+    stored = connection.ops.adapt_datetimefield_value
+    ends = {True: stored(now + CLAIM_TIME), False: stored(now - CLAIM_TIME)}
+    # In one order, so that two such statements cannot wait for each other.
+    rows = [
+        (desk.scope.suite.pk, desk.kind.name, card, desk.user.pk, ends[card in wanted])
+        for card in sorted(wanted | released)
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO reports_claim (suite_id, kind, card_id, user_id, expires_at) "
+            f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(rows))} "
+            "ON CONFLICT (suite_id, kind, card_id) "
+            "DO UPDATE SET user_id = excluded.user_id, expires_at = excluded.expires_at "
+            "WHERE reports_claim.user_id = excluded.user_id OR reports_claim.expires_at < %s "
+            "RETURNING card_id",
+            [*chain.from_iterable(rows), stored(now)],
+        )
+        return wanted.intersection(card for (card,) in cursor.fetchall())
+
+
+def _still_asked(desk: Desk, queue: Queue, cards: list[int]) -> list[int]:
+    queue.load(cards)
+    cases = [] if desk.spot_check else [case for card in cards for case in queue[card]]
+    yellow = desk.kind.open_among(desk.scope, cases) if cases else set()
+    return [c for c in cards if yellow.intersection(queue[c]) or desk.still_asks(queue[c])]
 
 
 @transaction.atomic

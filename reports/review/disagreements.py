@@ -1,8 +1,9 @@
 """What waits for an owner's ruling."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from reports.evaluation.scope import Scope
 from reports.models import Judgement
@@ -12,23 +13,38 @@ from reports.review.case_history import (
     Purpose,
     Source,
     histories,
-    histories_of_shared_cases,
     places_written,
+    shared_cases,
 )
 from reports.review.kinds import KINDS
 from suites.models import Suite
 
 
-def dissents(suite: Suite) -> list[Judgement]:
-    """One for each disputed case. Its `follows` is the verdict that it is against now."""
-    found = []
-    shared = histories_of_shared_cases(suite)
-    for history in _as_they_count(each for each in shared if each.disagreement()):
+class AwaitingOwner(NamedTuple):
+    # One for each disputed case. Its `follows` is the verdict that it is against now.
+    dissents: list[Judgement]
+    # Those that version 1 acknowledged without giving them their effect.
+    ineffective: list[Judgement]
+
+
+def awaiting_owner(suite: Suite) -> AwaitingOwner:
+    old = suite.judgements.filter(report_ids__isnull=True, undoes=None).order_by()
+    repeated = old.values("case_id").annotate(n=Count("pk")).filter(n__gt=1).values("case_id")
+    in_question = Q(case_id__in=shared_cases(suite)) | Q(case_id__in=repeated)
+    standing = suite.judgements.standing().filter(in_question).select_related("author")
+    found = AwaitingOwner([], [])
+    for history in _as_they_count(filter(_may_need_ruling, histories(standing))):
         if disagreement := history.disagreement():
             first, dissent = disagreement
             dissent.follows = first
-            found.append(dissent)
-    return sorted(found, key=lambda dissent: dissent.pk)
+            found.dissents.append(dissent)
+        if judgement := ineffective_judgement(suite, history):
+            found.ineffective.append(judgement)
+    return AwaitingOwner(*(sorted(listed, key=lambda each: each.pk) for listed in found))
+
+
+def dissents(suite: Suite) -> list[Judgement]:
+    return awaiting_owner(suite).dissents
 
 
 def disputes(suite: Suite) -> JudgementQuerySet:
@@ -36,14 +52,7 @@ def disputes(suite: Suite) -> JudgementQuerySet:
 
 
 def ineffective_judgements(suite: Suite) -> list[Judgement]:
-    """Those that version 1 acknowledged without giving them their effect."""
-    old = suite.judgements.filter(report_ids__isnull=True, undoes=None).order_by()
-    repeated = old.values("case_id").annotate(n=Count("pk")).filter(n__gt=1).values("case_id")
-    standing = suite.judgements.standing().filter(case_id__in=repeated).select_related("author")
-    found = (
-        ineffective_judgement(suite, history) for history in _as_they_count(histories(standing))
-    )
-    return sorted(filter(None, found), key=lambda judgement: judgement.pk)
+    return awaiting_owner(suite).ineffective
 
 
 def ineffective_judgement(suite: Suite, history: CaseHistory) -> Judgement | None:
@@ -62,6 +71,11 @@ def ineffective_judgement(suite: Suite, history: CaseHistory) -> Judgement | Non
         ):
             return each
     return None
+
+
+def _may_need_ruling(history: CaseHistory) -> bool:
+    is_old = any(each.report_ids is None for each in history.standing)
+    return is_old or history.disagreement() is not None
 
 
 def _as_they_count(found: Iterable[CaseHistory]) -> list[CaseHistory]:

@@ -1,4 +1,4 @@
-"""Record decisions, and take them back. Only `first_judgements` has a shorter way."""
+"""Record decisions, and take them back. `first_judgements` has a shorter way for the usual one."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,9 +9,11 @@ from django.db import transaction
 
 from reports.evaluation.scope import Scope
 from reports.models import Judgement, Report
+from reports.models.judgements import OUTPUT_KIND
 from reports.review.case_history import WHOLE_CASE, CaseHistory, Purpose, Source
 from reports.review.disagreements import ineffective_judgement
 from reports.review.encounter import GONE, Outcome, encounter
+from reports.review.first_judgements import judge_first
 from reports.review.kinds import KINDS, Decision, Kind
 from reports.review.notices import notice_for
 from reports.review.settings import is_drawn, second_review_percent
@@ -26,8 +28,17 @@ def judge(*, kind: Kind, scope: Scope, decision: Decision, user: User) -> Judgem
 
     The judgement's `notice` is what its author must be told.
     """
+    scope.suite.lock()
+    if kind.name == OUTPUT_KIND and (
+        first := judge_first(scope=scope, decisions=[decision], user=user)
+    ):
+        return first[decision.case_id]
+    return judge_in_full(kind=kind, scope=scope, decision=decision, user=user)
+
+
+def judge_in_full(*, kind: Kind, scope: Scope, decision: Decision, user: User) -> Judgement:
+    """For any decision, with all that it may meet. The caller holds the suite's lock."""
     suite = scope.suite
-    suite.lock()
     if decision.request_id and (sent := Judgement.objects.filter(request_id=decision.request_id)):
         if sent[0].suite_id != suite.pk:
             raise InputError("This request_id was used in another suite. Send a new one.")

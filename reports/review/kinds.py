@@ -91,6 +91,10 @@ class Kind(ABC):
     def unreviewed_cases(self, scope: Scope) -> list[Case]:
         return self.open_cases(scope) + self.guessed_cases(scope)
 
+    def unreviewed_cards(self, scope: Scope) -> Cards:
+        """The same by card, in any order."""
+        return cards_of(self.unreviewed_cases(scope))
+
     def candidates(self, suite: Suite, case_ids: Collection[int]) -> list[Candidate]:
         """None while their predictions are being made, or if this kind has no plan."""
         return []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Min, Q
 
 from reports.models import Output, Suggestion
 from reports.models.results import ResultQuerySet
@@ -48,12 +48,16 @@ def output_cards(
         outputs[output.item_id].append(output)
     results = results.filter(item__in=items)
     engines: dict[int, dict[str, int]] = defaultdict(dict)
-    rows = results.values_list("output", "report__engine__name")
-    for output_id, engine, count in rows.annotate(Count("pk")):
-        engines[output_id][engine] = count
     # An output is in normal form. An answer is easier to judge in the lines that it came in.
-    spanning = results.filter(text__contains="\n").order_by("-pk")
-    written = dict(spanning.values_list("output", "text"))
+    spanning = Min("text", filter=Q(text__contains="\n"))
+    written: dict[int, str] = {}
+    rows = results.values_list("output", "report__engine__name").annotate(
+        Count("pk"), spanning=spanning
+    )
+    for output_id, engine, count, text in rows:
+        engines[output_id][engine] = count
+        if text:
+            written.setdefault(output_id, text)
     return {
         item.pk: _card(item, outputs[item.pk], engines, written, cards[item.pk], blind)
         for item in items

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from django.db.models import Count, Exists, OuterRef
 
 from reports.models import Judgement, Output, Result
-from reports.models.judgements import OUTPUT_KIND
+from reports.models.judgements import OUTPUT_KIND, JudgementQuerySet
 from reports.review.kinds import Candidate
 from suites.models import Placement, Suite
 from tqautotest.scoring.estimation.draw import chance_of, draw_weight
@@ -20,17 +20,20 @@ _USUAL_CONFIDENCE = 0.85
 
 def guessed_outputs(suite: Suite) -> dict[int, str]:
     """By id, the verdicts that were accepted in bulk and that no person has judged since."""
-    standing = suite.judgements.standing().filter(kind=OUTPUT_KIND)
+    return dict(unread_acceptances(suite).values_list("case_id", "verdict"))
+
+
+def unread_acceptances(suite: Suite) -> JudgementQuerySet:
+    standing = suite.judgements.standing().filter(kind=OUTPUT_KIND).order_by()
     read = standing.filter(case_id=OuterRef("case_id")).exclude(source=Judgement.Source.BULK)
-    # A verdict with Skip tokens is for some results only, and those are told apart by their own.
-    unread = standing.filter(~Exists(read.filter(apply_tokens=True)), source=Judgement.Source.BULK)
-    accepted = set(unread.values_list("case_id", "verdict"))
-    if not accepted:
-        return {}
     by_token = Output.objects.filter(
-        pk__among={pk for pk, _ in accepted}, reason__in=[side.reason for side in sides(TOKEN)]
+        pk=OuterRef("case_id"),
+        verdict=OuterRef("verdict"),
+        reason__in=[side.reason for side in sides(TOKEN)],
     )
-    return dict(accepted.intersection(by_token.values_list("pk", "verdict")))
+    # A verdict with Skip tokens is for some results only, and those are told apart by their own.
+    unread = ~Exists(read.filter(apply_tokens=True))
+    return standing.filter(source=Judgement.Source.BULK).filter(unread, Exists(by_token))
 
 
 def predictions(suite: Suite, guessed: Mapping[int, str]) -> dict[int, float]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.urls import reverse
 
 from reports.evaluation.scope import Scope, outputs_in, results_in, yellow_outputs
@@ -18,13 +18,15 @@ from reports.review.first_judgements import token_cause
 from reports.review.judging import judge
 from reports.review.kinds import Candidate, Case, CaseSummary, Decision, Kind
 from reports.review.output_card import output_cards
-from reports.review.output_plan import guessed_outputs, output_candidates
+from reports.review.output_plan import guessed_outputs, output_candidates, unread_acceptances
 from reports.review.queue import Cards, Queue
 from reports.suggestions.learning import refresh_suggestions
 from suites.models import ItemChange, Suite
 from suites.services.editing import take_back_token
 from suites.services.judged_tokens import write_tokens
 from tqautotest.core.batches import batches
+from tqautotest.core.bulk import Joined
+from tqautotest.core.compiled import rows_of
 from tqautotest.errors import InputError
 from tqautotest.scoring.review.queue_order import cards_of
 from tqautotest.scoring.rules.fields import sides
@@ -56,6 +58,12 @@ class OutputKind(Kind):
     def guessed_cases(self, scope: Scope) -> list[Case]:
         guessed = set(guessed_outputs(scope.suite))
         return _cases(outputs_in(scope).filter(pk__among=guessed)) if guessed else []
+
+    def unreviewed_cards(self, scope: Scope) -> Cards:
+        cards: Cards = {}
+        for item_id, ids in rows_of(_unreviewed_by_item, scope):
+            cards.setdefault(item_id, []).extend(map(int, ids.split(",")))
+        return cards
 
     def candidates(self, suite: Suite, case_ids: Collection[int]) -> list[Candidate]:
         if refresh_suggestions(suite=suite, eager=False):
@@ -149,6 +157,16 @@ class OutputKind(Kind):
         old, new = withdrawn.effects or {}, heir.effects or {}
         earlier = [*new.get("earlier_changes", ()), old["change"], *old.get("earlier_changes", ())]
         heir.effects = new | {"earlier_changes": earlier}
+
+
+def _unreviewed_by_item(scope: Scope) -> QuerySet[Any]:
+    """One row for many outputs, which is several times as fast to read."""
+    guessed = outputs_in(scope).filter(pk__in=unread_acceptances(scope.suite).values("case_id"))
+    yellow, accepted = (
+        outputs.order_by().values_list("item").annotate(ids=Joined("pk"))
+        for outputs in (yellow_outputs(scope), guessed)
+    )
+    return yellow.union(accepted, all=True)
 
 
 def _cases(outputs: OutputQuerySet) -> list[Case]:

@@ -1,6 +1,8 @@
 """The review plan: give each unreviewed case a random place, and ask in that order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, filterfalse, repeat
 from random import Random
 from typing import NamedTuple
 
@@ -20,17 +22,21 @@ class Place(NamedTuple):
     topic: str
 
 
+class _Plan(NamedTuple):
+    places: Mapping[int, Place]
+    batches: Mapping[int, int]
+
+
 def draw(*, kind: Kind, scope: Scope, seed: int | None = None) -> None:
     """Give a ticket to each case that lacks one. `seed` is for simulations."""
     drawn = set(_tickets(kind, scope).values_list("case_id", flat=True))
-    _issue(kind, scope, [c for c in kind.unreviewed_cases(scope) if c.id not in drawn], seed)
+    _issue(kind, scope, [c.id for c in kind.unreviewed_cases(scope) if c.id not in drawn], seed)
 
 
 def planned_cases(kind: Kind, scope: Scope) -> dict[Case, Place | None]:
     """Strictly in the plan's order. Cases that wait for their prediction come last."""
-    cases, places = kind.unreviewed_cases(scope), _places(kind, scope)
-    if _issue(kind, scope, [case for case in cases if case.id not in places]):
-        places = _places(kind, scope)
+    cases = kind.unreviewed_cases(scope)
+    places = _plan_for(kind, scope, (case.id for case in cases)).places
     cases.sort(key=lambda case: places[case.id].rank if case.id in places else len(places))
     return {case: places.get(case.id) for case in cases}
 
@@ -40,26 +46,49 @@ def planned_queue(kind: Kind, scope: Scope) -> Queue | None:
 
     A card shows only its cases of one batch. The others would take time, and not join the sample.
     """
-    planned = planned_cases(kind, scope)
-    if not any(planned.values()):
+    cards = kind.unreviewed_cards(scope)
+    plan = _plan_for(kind, scope, chain.from_iterable(cards.values()))
+    if plan.places.keys().isdisjoint(chain.from_iterable(cards.values())):
         return None
-    last = Place(0, max(place.batch for place in planned.values() if place) + 1, "")
-    places = {case: place or last for case, place in planned.items()}
-    cards: Cards = {}
-    batch_of: dict[int, int] = {}
-    later = []
-    for case in sorted(places, key=lambda c: (places[c].batch, places[c].topic, c.card_id, c.id)):
-        if batch_of.setdefault(case.card_id, places[case].batch) == places[case].batch:
-            cards.setdefault(case.card_id, []).append(case.id)
-        else:
-            later.append(case)
-    queue = Queue.of(cards)
+    last = Place(len(plan.places), len(plan.places), "")
+
+    def turn(case: Case) -> tuple[int, str, int, int]:
+        place = plan.places.get(case.id, last)
+        return place.batch, place.topic, case.card_id, case.id
+
+    def in_turn(card_id: int) -> list[Case]:
+        return sorted((Case(pk, card_id) for pk in cards[card_id]), key=turn)
+
+    # There may be tens of thousands of cases, so only those of cards that are dealt get sorted.
+    starts = []
+    for card_id, case_ids in cards.items():
+        batches = list(map(plan.batches.get, case_ids, repeat(last.batch)))
+        first = min(batches)
+        topic = plan.places.get(case_ids[batches.index(first)], last).topic
+        starts.append((first, topic, card_id, batches.count(first)))
+    sizes = {card_id: size for _, _, card_id, size in sorted(starts)}
+
+    def read(card_ids: Collection[int]) -> Cards:
+        return {card: [case.id for case in in_turn(card)[: sizes[card]]] for card in card_ids}
+
+    def later() -> list[Case]:
+        return sorted((c for card in cards for c in in_turn(card)[sizes[card] :]), key=turn)
+
+    queue = Queue(dict(sizes), read)
     queue.later = later
+    queue.later_count = sum(map(len, cards.values())) - sum(sizes.values())
     return queue
 
 
-def _issue(kind: Kind, scope: Scope, cases: Sequence[Case], seed: int | None = None) -> bool:
-    candidates = kind.candidates(scope.suite, [case.id for case in cases]) if cases else []
+def _plan_for(kind: Kind, scope: Scope, case_ids: Iterable[int]) -> _Plan:
+    """After drawing those of the cases that can be drawn."""
+    plan = _plan(kind, scope)
+    undrawn = list(filterfalse(plan.places.__contains__, case_ids))
+    return _plan(kind, scope) if _issue(kind, scope, undrawn) else plan
+
+
+def _issue(kind: Kind, scope: Scope, case_ids: Sequence[int], seed: int | None = None) -> bool:
+    candidates = kind.candidates(scope.suite, case_ids) if case_ids else []
     if not candidates:
         return False
     random = Random(seed)
@@ -76,11 +105,22 @@ def _issue(kind: Kind, scope: Scope, cases: Sequence[Case], seed: int | None = N
     return True
 
 
-def _places(kind: Kind, scope: Scope) -> dict[int, Place]:
-    """Decided cases keep their places, so that batches do not shift as review goes on."""
-    rows = list(_tickets(kind, scope).order_by("key").values_list("case_id", "topic"))
+def _plan(kind: Kind, scope: Scope) -> _Plan:
+    newest = _tickets(kind, scope).order_by("-pk").values_list("pk", "key").first()
+    return _plan_up_to(newest, scope.suite.pk, kind.name) if newest else _Plan({}, {})
+
+
+@lru_cache(maxsize=8)
+def _plan_up_to(newest: tuple[int, float], suite_id: int, kind: str) -> _Plan:
+    """Tickets are only added, under the suite's lock, so the newest one stands for them all.
+
+    Decided cases keep their places, so that batches do not shift as review goes on.
+    """
+    tickets = Ticket.objects.filter(suite=suite_id, kind=kind, pk__lte=newest[0])
+    rows = list(tickets.order_by("key").values_list("case_id", "topic"))
     batches = batch_numbers(len(rows))
-    return {pk: Place(rank, batches[rank], topic) for rank, (pk, topic) in enumerate(rows)}
+    places = {pk: Place(rank, batches[rank], topic) for rank, (pk, topic) in enumerate(rows)}
+    return _Plan(places, {pk: place.batch for pk, place in places.items()})
 
 
 def _tickets(kind: Kind, scope: Scope) -> QuerySet[Ticket]:

@@ -1,6 +1,6 @@
 """A queue knows the size of every card, and reads a card's cases only when asked for them."""
 
-from collections.abc import Callable, Collection, ItemsView, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping
 
 Cards = dict[int, list[int]]
 
@@ -12,8 +12,10 @@ class Queue(Mapping[int, list[int]]):
         self.sizes = sizes
         self._read = read
         self._cards: Cards = {}
-        # Cases with their cards, which come up again once those are done.
-        self.later: Sequence[tuple[int, int]] = ()
+        # Cases with their cards, which come up again once those are done, and how many they are.
+        self.later: Callable[[], Iterable[tuple[int, int]]] = list
+        self.later_count = 0
+        self.postponed: set[int] = set()
 
     @classmethod
     def of(cls, cards: Cards) -> "Queue":
@@ -28,6 +30,10 @@ class Queue(Mapping[int, list[int]]):
     def __getitem__(self, card_id: int) -> list[int]:
         self.load([card_id])
         return self._cards[card_id]
+
+    @property
+    def case_count(self) -> int:
+        return sum(self.sizes.values()) + self.later_count
 
     def items(self) -> ItemsView[int, list[int]]:
         self.load(self.sizes)
@@ -49,6 +55,7 @@ class Queue(Mapping[int, list[int]]):
         self.sizes = {card_id: self.sizes[card_id] for card_id in order}
 
     def put_last(self, card_id: int) -> None:
+        self.postponed.add(card_id)
         if card_id in self.sizes:
             self.sizes[card_id] = self.sizes.pop(card_id)
 

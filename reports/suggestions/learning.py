@@ -1,9 +1,10 @@
 """Keep a suite's suggestions up to date."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from reports.evaluation.scope import Scope, yellow_outputs
 from reports.models import Judgement, Output, Report, Suggestion, SuggestionRun
@@ -66,7 +67,7 @@ def is_out_of_date(suite: Suite, *, eager: bool = True) -> bool:
         return yellow.exists()
     now = _basis(suite)
     since = {name: abs(count - run.basis.get(name, 0)) for name, count in now.items()}
-    changes = max(since["judgements"], since["edits"], since["items"])
+    changes = max(since[name] for name in changes_in(suite))
     if changes >= (1 if eager else CHANGES_WORTH_LEARNING) or (eager and since["reports"]):
         return yellow.exists()
     return bool(since["output"]) and yellow.filter(pk__gt=run.basis.get("output", 0)).exists()
@@ -95,6 +96,15 @@ def learn_suggestions(*, suite: Suite, run: jobs.Run) -> None:
         SuggestionRun.objects.filter(suite=suite).update(basis=basis)
 
 
+def changes_in(suite: Suite) -> dict[str, QuerySet[Any]]:
+    """What makes suggestions old, once there is enough of it. Bulk acceptances are left out."""
+    return {
+        "judgements": suite.judgements.exclude(source=Judgement.Source.BULK, undoes=None),
+        "edits": ItemChange.objects.filter(item__suite=suite).exclude(action=REVIEWED),
+        "items": suite.items.all(),
+    }
+
+
 def _latest_run(suite: Suite) -> SuggestionRun | None:
     return SuggestionRun.objects.filter(suite=suite).select_related("job").first()
 
@@ -107,7 +117,7 @@ def _start(suite: Suite) -> None:
 
 
 def _basis(suite: Suite) -> dict[str, int]:
-    """Counts that show whether the training data changed. Bulk acceptances are left out."""
+    """Counts that show whether the training data changed."""
     outputs = Output.objects.filter(item__suite=suite)
     return {
         "output": outputs.aggregate(newest=Max("pk", default=0))["newest"],
@@ -116,7 +126,4 @@ def _basis(suite: Suite) -> dict[str, int]:
         .ready()
         .filter(suspect_reason="")
         .count(),
-        "judgements": suite.judgements.exclude(source=Judgement.Source.BULK, undoes=None).count(),
-        "edits": ItemChange.objects.filter(item__suite=suite).exclude(action=REVIEWED).count(),
-        "items": suite.items.count(),
-    }
+    } | {name: rows.count() for name, rows in changes_in(suite).items()}

@@ -1,6 +1,7 @@
 from django import template
 
-from reports.review.listing import open_disagreements, without_effect
+from reports.review.disagreements import awaiting_owner
+from reports.review.listing import open_disagreements, with_cases
 from suites.access import SuiteRequest
 from suites.models import Role
 
@@ -14,5 +15,11 @@ def rulings_due(request: SuiteRequest) -> int:
 
 
 @register.simple_tag
-def judgements_without_effect(request: SuiteRequest) -> int:
-    return len(without_effect(request.suite)) if request.role == Role.OWNER else 0
+def owners_business(request: SuiteRequest) -> dict[str, int]:
+    """How many disagreements, and judgements without effect, wait for this user."""
+    if request.role != Role.OWNER:
+        return {}
+    return {
+        name: sum(bool(entry.case) for entry in with_cases(request.suite, judgements))
+        for name, judgements in awaiting_owner(request.suite)._asdict().items()
+    }

@@ -1,12 +1,15 @@
 """Fields and filters that name parts of a suite."""
 
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf.locale import LANG_INFO
 from django.db.models import QuerySet
 
-from suites.models import Phenomenon, Suite
+from suites.models import Category, Phenomenon, Suite
 from tqautotest.core.forms import FilterForm, SuggestingInput
 from tqautotest.scoring.suite_files.suite_file import MAX_NAME_LENGTH
 
@@ -25,24 +28,40 @@ def phenomena_of(suite: Suite) -> QuerySet[Phenomenon]:
     return Phenomenon.objects.filter(category__suite=suite)
 
 
+@dataclass
+class _Places:
+    """The choices of both lists from one query, which is made only if they are shown."""
+
+    suite: Suite
+    chosen: Category | None
+
+    @cached_property
+    def rows(self) -> list[Any]:
+        return list(self.suite.categories.values_list("pk", "name", "phenomena", "phenomena__name"))
+
+    def categories(self) -> list[tuple[object, str]]:
+        return [("", "All categories"), *dict.fromkeys(row[:2] for row in self.rows)]
+
+    def phenomena(self) -> list[tuple[object, str]]:
+        rows = (row for row in self.rows if not self.chosen or row[0] == self.chosen.pk)
+        named = (row[2:] for row in rows if row[2])
+        return [("", "All phenomena"), *sorted(named, key=lambda choice: choice[1].casefold())]
+
+
 class PlaceFilter(FilterForm):
     """Narrow a list to a category, a phenomenon or both."""
 
     def __init__(self, data: Any, *, suite: Suite) -> None:
         super().__init__(data)
-        categories = forms.ModelChoiceField(
-            suite.categories.all(), required=False, empty_label="All categories"
-        )
-        phenomena = phenomena_of(suite)
-        try:
-            if category := categories.clean(data.get("category")):
-                phenomena = phenomena.filter(category=category)
-        except forms.ValidationError:
-            pass
-        self.fields["category"] = categories
-        self.fields["phenomenon"] = forms.ModelChoiceField(
-            phenomena, required=False, empty_label="All phenomena"
-        )
+        categories = forms.ModelChoiceField(suite.categories.all(), required=False)
+        chosen = None
+        with suppress(forms.ValidationError):
+            chosen = categories.clean(data.get("category"))
+        offered = phenomena_of(suite).filter(category=chosen) if chosen else phenomena_of(suite)
+        phenomena = forms.ModelChoiceField(offered, required=False)
+        places = _Places(suite, chosen)
+        categories.widget.choices, phenomena.widget.choices = places.categories, places.phenomena
+        self.fields["category"], self.fields["phenomenon"] = categories, phenomena
 
     def place_lookups(self, item_path: str = "") -> dict[str, Any]:
         """Arguments for `filter`, where `item_path` leads from the model to the item."""

@@ -3,7 +3,7 @@ from typing import Self
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 from tqautotest.formats.languages import LanguagePair
@@ -58,7 +58,8 @@ class Suite(models.Model):
 
         SQLite has one writer anyway. With this, PostgreSQL gives the same guarantee per suite.
         """
-        list(Suite.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+        if connection.features.has_select_for_update:
+            list(Suite.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
 
 
 class Membership(models.Model):

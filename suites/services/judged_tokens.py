@@ -3,7 +3,7 @@
 A token changes neither an item's sentence nor its place, so most of the store's work falls away.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
 from suites.models import Item, ItemChange, Suite
@@ -11,6 +11,7 @@ from suites.queries.versions import lineages, same_sentence
 from suites.services.item_store import Cause, stored_language
 from suites.services.token_sync import TokenSync
 from suites.signals import rules_changed
+from tqautotest.core.bulk import update_rows
 from tqautotest.scoring.rules.verdicts import Reading
 from tqautotest.scoring.suite_files.merging import differences
 
@@ -23,9 +24,6 @@ def write_tokens(
     Returns the changes by the same keys. The caller holds the suite's lock, and names no two
     versions that have the same sentence.
     """
-    language = stored_language(suite)
-    tokens, revised, followers = TokenSync(cause.origin), [], []
-    leaders: dict[int, ItemChange] = {}
     pairs = (
         (asked.pk, item)
         for versions in lineages(suite, wanted)
@@ -34,6 +32,24 @@ def write_tokens(
         for item in versions
         if same_sentence(item, asked)
     )
+    changes, revised = store_tokens(pairs, wanted, cause, stored_language(suite))
+    if revised:
+        rules_changed.send(Item, suite=suite, item_ids=revised)
+    return changes
+
+
+def store_tokens(
+    pairs: Iterable[tuple[int, Item]],
+    wanted: Mapping[int, tuple[str, bool]],
+    cause: Cause,
+    language: str,
+) -> tuple[dict[int, ItemChange], list[int]]:
+    """For a caller who has read the items in full, and who sends `rules_changed`.
+
+    Each item comes with its key in `wanted`. Returns the changes, and the items with new rules.
+    """
+    tokens, revised, followers = TokenSync(cause.origin), [], []
+    leaders: dict[int, ItemChange] = {}
     for pk, item in pairs:
         before = item.spec()
         after = before.with_token(*wanted[pk])
@@ -41,7 +57,7 @@ def write_tokens(
             continue
         key = after.rules(Reading(language, item.phenomenon.category.lenient)).key
         if key != item.rules_key or after.rules() != before.rules():
-            item.revision, item.rules_key = item.revision + 1, key
+            item.revision, item.rules_key, item.post_edit = item.revision + 1, key, after.post_edit
             revised.append(item)
         change = ItemChange(item=item, author=cause.user, action=cause.action)
         change.before, change.after = asdict(before), asdict(after)
@@ -49,10 +65,10 @@ def write_tokens(
         if leaders.setdefault(pk, change) is not change:
             change.leader = leaders[pk]
             followers.append(change)
-    Item.objects.bulk_update(revised, ["revision", "rules_key"])
+    # A post-edit is a positive token, so the opposite verdict clears it.
+    rows = [(item.revision, item.rules_key, item.post_edit, item.pk) for item in revised]
+    update_rows(Item, ("revision", "rules_key", "post_edit"), rows)
     ItemChange.objects.bulk_create(leaders.values())
     ItemChange.objects.bulk_create(followers)
     tokens.save()
-    if revised:
-        rules_changed.send(Item, suite=suite, item_ids=[item.pk for item in revised])
-    return leaders
+    return leaders, [item.pk for item in revised]

@@ -30,7 +30,7 @@ def update_rows(
     model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> None:
     """Each row holds the columns' values and then its `id`. Nothing is converted."""
-    if columns:
+    if columns and rows:
         quote = connection.ops.quote_name
         settings = ", ".join(f"{quote(column)} = %s" for column in columns)
         statement = f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s"
@@ -104,3 +104,9 @@ class Joined(models.Aggregate):
 
     def as_sqlite(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper, **more: Any) -> Any:
         return self.as_sql(compiler, connection, function="GROUP_CONCAT", **more)
+
+
+def count_of(rows: models.QuerySet[Any]) -> models.Subquery:
+    """For an annotation, so that one query can take several counts."""
+    counted = rows.order_by().values(count=models.Func("pk", function="COUNT"))
+    return models.Subquery(counted, output_field=models.IntegerField())

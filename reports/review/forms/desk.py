@@ -43,7 +43,7 @@ class QueueForm(PlaceFilter):
 
     @cached_property
     def reports(self) -> list[Report]:
-        return list(self.values["report"] or [])
+        return list(self.values["report"] or []) if self.data.get("report") else []
 
     @cached_property
     def scope(self) -> Scope:

@@ -17,9 +17,8 @@ from reports.review import claims, judging
 from reports.review.claims import Desk
 from reports.review.forms import desk as forms
 from reports.review.kinds import KINDS
-from reports.review.queue import Cards
-from reports.suggestions.learning import refresh_suggestions
-from reports.suggestions.track_record import track_record
+from reports.review.queue import Cards, Queue
+from reports.suggestions.desk_state import desk_state
 from suites.access import SuiteRequest, View, suite_view
 from suites.forms.fields import phenomena_of
 from suites.forms.items import ItemForm
@@ -70,14 +69,14 @@ def deal(request: SuiteRequest, desk: Desk) -> dict[str, Any]:
     data = forms.DealForm(request.POST).valid_data()
     queue = desk.queue()
     dealt = claims.deal(desk=desk, queue=queue, holding=data["holding"], count=data["count"])
+    state = desk_state(request.suite) if desk.kind.has_tokens else None
     return {
-        "cards": _cards(request, desk, dealt),
-        "left": sum(queue.sizes.values()) + len(queue.later),
+        "cards": _cards(request, desk, queue, dealt),
+        "left": queue.case_count,
         "cardsLeft": len(queue),
         "pace": desk.seconds_per_decision(),
-        "trackRecord": track_record(request.suite).sentence if desk.kind.has_tokens else "",
-        "suggesting": desk.kind.has_tokens
-        and refresh_suggestions(suite=request.suite, eager=False),
+        "trackRecord": state.record.sentence if state else "",
+        "suggesting": bool(state and state.is_learning),
     }
 
 
@@ -85,8 +84,9 @@ def deal(request: SuiteRequest, desk: Desk) -> dict[str, Any]:
 def card(request: SuiteRequest, desk: Desk) -> dict[str, Any]:
     """One card as it is now, after its rules were edited."""
     card_id = forms.CardForm(request.POST).valid_data()["card"]
-    case_ids = desk.queue().get(card_id)
-    return {"cards": _cards(request, desk, {card_id: case_ids}) if case_ids else []}
+    queue = desk.queue()
+    case_ids = queue.get(card_id)
+    return {"cards": _cards(request, desk, queue, {card_id: case_ids}) if case_ids else []}
 
 
 @desk_action
@@ -122,13 +122,12 @@ def save_guideline(request: SuiteRequest, desk: Desk, phenomenon_id: int) -> Non
     set_guideline(phenomenon=phenomenon, **forms.GuidelineForm(request.POST).valid_data())
 
 
-def _cards(request: SuiteRequest, desk: Desk, cards: Cards) -> list[dict[str, Any]]:
+def _cards(request: SuiteRequest, desk: Desk, queue: Queue, cards: Cards) -> list[dict[str, Any]]:
     if not cards:
         return []
-    postponed = set(desk.postponements().values_list("card_id", flat=True))
     shown = []
     for pk, card in desk.kind.cards(desk.scope, cards, desk.spot_check).items():
-        context = card | {"desk": desk, "postponed": pk in postponed}
+        context = card | {"desk": desk, "postponed": pk in queue.postponed}
         html = render_to_string(desk.kind.card_template, context, request)
         shown.append({"id": pk, "html": html})
     return shown

@@ -34,6 +34,20 @@ def test_a_card_that_was_finished_a_moment_ago_is_not_dealt(suite, yellow, owner
     assert set(queue) - set(dealt) == {result(yellow).item_id}
 
 
+def test_cards_that_are_no_longer_held_go_to_a_colleague(suite, yellow, owner, linguist):
+    kept, *given_up = deal(desk(suite, owner), 4)
+    assert deal(desk(suite, owner), 0, holding=[kept]) == []
+    assert deal(desk(suite, linguist), 9) == given_up
+
+
+def test_holding_a_card_does_not_take_it_back_from_a_colleague(suite, yellow, owner, linguist):
+    mine = deal(desk(suite, owner), 4)
+    Claim.objects.update(expires_at=timezone.now() - claims.CLAIM_TIME)
+    deal(desk(suite, linguist), 4)
+    assert deal(desk(suite, owner), 4, holding=mine) == []
+    assert set(Claim.objects.values_list("user", flat=True)) == {linguist.pk}
+
+
 def test_claims_lapse(suite, yellow, owner, linguist):
     mine = deal(desk(suite, owner), 4)
     assert deal(desk(suite, linguist), 4) == []

@@ -110,7 +110,7 @@ def test_the_desk_deals_a_batch_phenomenon_by_phenomenon(scope, owner):
     queue = desk(scope.suite, owner, by_plan=True).queue()
     dealt = [pk for _, case_ids in queue.items() for pk in case_ids]
     assert set(dealt[:40]) == batch
-    assert len(dealt) + len(queue.later) == 120
+    assert len(dealt) + len(queue.later()) == queue.case_count == 120
     phenomena = dict(Output.objects.values_list("pk", "item__phenomenon"))
     topics = [str(phenomena[pk]) for pk in dealt[:40]]
     assert topics == sorted(topics)
