@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -19,21 +20,22 @@ from tqautotest.scoring.suite_files.dfki import read_dfki
 
 TARGET = 0.72
 KNOWN = 100
-# Direction, one in how many items, and factor. The first has the target.
-SETTINGS = [("de-en", 1, 2), ("de-en", 1, 1), ("de-en", 3, 2), ("en-de", 1, 2)]
+TRIALS = 20
+# Direction, how many item lines (None for all), and factor. The first has the target.
+SETTINGS = [("de-en", None, 2), ("de-en", 1000, 2), ("de-en", None, 1), ("en-de", None, 2)]
 
 
 def figures(data: Path) -> Iterator[Figure]:
     for setting in SETTINGS:
-        direction, step, factor = setting
+        direction, size, factor = setting
         suite = read_dfki(read_file(data / "dfki" / f"{direction}.items.json"))
         sources = [item.source for item in suite.items]
         corpus = read_lines(read_file(next((data / "wmt22" / direction).glob("*.src.*")))).lines
         usable, items = usable_lines(corpus, sources), item_lines(sources)
-        items = random.Random(0).sample(items, len(items) // step)
-        alike, by_length = (
+        items = random.Random(0).sample(items, size or len(items))
+        alike, by_length, ranked = (
             draw(usable, sources, factor * len(items), "order")
-            for draw in (draw_lookalikes, draw_distractors)
+            for draw in (draw_lookalikes, draw_distractors, _ranked)
         )
         auc, has_target = _auc(items, alike), setting == SETTINGS[0]
         yield Figure(
@@ -42,19 +44,34 @@ def figures(data: Path) -> Iterator[Figure]:
             f"at most {TARGET}" if has_target else "",
             auc <= TARGET or not has_target,
             f"by length alone {_auc(items, by_length):.2f}; "
+            f"by a classifier's ranking {_auc(items, ranked):.2f}; "
             f"Prepare says {detectability(items, alike):.2f}",
         )
 
 
+def _ranked(usable: Sequence[str], items: Sequence[str], count: int, _: str) -> list[str]:
+    """The obvious method: the lines that a classifier most nearly takes for items."""
+    rows = _grams([*items, *usable])
+    scores = _fit(rows, np.arange(rows.shape[0]) < len(items)).decision_function(rows)
+    return [usable[index] for index in np.argsort(-scores[len(items) :])[:count]]
+
+
 def _auc(items: Sequence[str], distractors: Sequence[str]) -> float:
     """Shares no code with the product's choice of distractors, or with its own measure."""
-    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True)
-    rows = grams.fit_transform([*items, *distractors])
+    rows = _grams([*items, *distractors])
     is_item = np.arange(rows.shape[0]) < len(items)
     aucs = []
-    for seed in range(10):
+    for seed in range(TRIALS):
         known, rest = np.split(np.random.RandomState(seed).permutation(len(is_item)), [KNOWN])
-        model = LogisticRegression(class_weight="balanced", solver="liblinear")
-        model.fit(rows[known], is_item[known])
+        model = _fit(rows[known], is_item[known])
         aucs.append(roc_auc_score(is_item[rest], model.decision_function(rows[rest])))
     return float(np.mean(aucs))
+
+
+def _grams(lines: Sequence[str]) -> Any:
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True)
+    return grams.fit_transform(lines)
+
+
+def _fit(rows: Any, is_item: Any) -> Any:
+    return LogisticRegression(class_weight="balanced", solver="liblinear").fit(rows, is_item)

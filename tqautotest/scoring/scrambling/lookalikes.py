@@ -1,17 +1,22 @@
 """Draw distractors that read like the items."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from tqautotest.scoring.scrambling.distractors import draw_distractors
+from tqautotest.scoring.scrambling.outsiders import KNOWN_DISTRACTORS, confusion
 from tqautotest.scoring.scrambling.wording import vectors
 
 # A larger corpus is cut down by length first, so that its size hardly costs time or memory.
 SHORTLIST = 40_000
 _MOST_MODELS = 10_000
 # Each step adds this share of what is drawn already.
-_GROWTH = 0.04
+_GROWTH = 0.1
+# A step weighs only this many lines, those that are most like the items.
+_LEAST_OFFERED, _OFFERED_PER_DRAWN = 4000, 2
+_LENGTH_WEIGHT = 0.15
 
 
 def draw_lookalikes(
@@ -28,26 +33,42 @@ def draw_lookalikes(
         shortlist = draw_distractors(usable, models, min(len(usable), SHORTLIST), order_key)
         # While the corpus has more to offer, a shortlist's worse half waits for the next one.
         most = len(shortlist) if len(usable) <= SHORTLIST else SHORTLIST // 2
-        drawn += _herd(shortlist, models, min(most, count - len(drawn)))
+        drawn += _in_order(shortlist, models, min(most, count - len(drawn)))
         taken = set(drawn)
         usable = [line for line in usable if line not in taken]
     return drawn
 
 
-def _herd(candidates: Sequence[str], models: Sequence[str], count: int) -> list[str]:
-    """Kernel herding: keep adding the lines that have most of what the drawn ones still lack.
+def _in_order(candidates: Sequence[str], models: Sequence[str], count: int) -> list[str]:
+    rows = vectors([line.lower() for line in (*models, *candidates)], _LENGTH_WEIGHT)
+    # An n-gram that only one line has teaches a classifier nothing.
+    rows = rows[:, np.flatnonzero(np.bincount(rows.indices) > 1)]
+    items, rows = rows[: len(models)], rows[len(models) :]
+    drawn = _herd(rows, items, min(count, KNOWN_DISTRACTORS))
+    closest = np.argsort(-(rows @ (_mean(items) - _mean(rows))), kind="stable")
+    rng = np.random.RandomState(0)
+    while len(drawn) < count:
+        offered = closest[: _LEAST_OFFERED + _OFFERED_PER_DRAWN * len(drawn)]
+        offered = offered[np.isin(offered, drawn, invert=True)]
+        gains = confusion(items, rows[drawn], rows[offered], rng)
+        drawn += offered[_best(gains, len(drawn))].tolist()
+    return [candidates[index] for index in drawn[:count]]
 
-    A plain ranking by likeness would give only the commonest kind of item any company.
-    """
-    rows = vectors([*models, *candidates])
-    wanted = np.asarray(rows[: len(models)].mean(axis=0)).ravel()
-    rows = rows[len(models) :]
-    total = np.zeros_like(wanted)
+
+def _herd(rows: Any, items: Any, count: int) -> list[int]:
+    """Until a classifier has enough to learn from: add what the drawn lines lack most."""
+    wanted = _mean(items)
     drawn: list[int] = []
     while len(drawn) < count:
-        gains = rows @ (wanted - total / max(len(drawn), 1))
+        gains = rows @ (wanted - _mean(rows[drawn]) if drawn else wanted)
         gains[drawn] = -np.inf
-        step = np.argsort(-gains, kind="stable")[: max(1, int(len(drawn) * _GROWTH))]
-        drawn += step.tolist()
-        total += np.asarray(rows[step].sum(axis=0)).ravel()
-    return [candidates[index] for index in drawn[:count]]
+        drawn += _best(gains, len(drawn)).tolist()
+    return drawn
+
+
+def _best(gains: Any, drawn: int) -> Any:
+    return np.argsort(-gains, kind="stable")[: max(1, int(drawn * _GROWTH))]
+
+
+def _mean(rows: Any) -> Any:
+    return np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]

@@ -16,7 +16,7 @@ _LENGTH_WEIGHT = 0.25
 _LINES_AT_ONCE = 2000
 
 
-def vectors(lines: Sequence[str]) -> Any:
+def vectors(lines: Sequence[str], length_weight: float = _LENGTH_WEIGHT) -> Any:
     """A sparse row for each line: TF-IDF of unit length, and then its class of length."""
     starts = range(0, len(lines), _LINES_AT_ONCE)
     grams = sparse.vstack([_counts(lines[n : n + _LINES_AT_ONCE]) for n in starts], format="csr")
@@ -26,7 +26,7 @@ def vectors(lines: Sequence[str]) -> Any:
     norms = np.sqrt(np.add.reduceat(grams.data**2, grams.indptr[:-1]))
     grams.data /= np.repeat(norms, np.diff(grams.indptr))
     classes = (np.log([len(line) + 1 for line in lines]) / np.log(_LENGTH_STEP)).astype(int)
-    weights = np.full(len(lines), _LENGTH_WEIGHT, np.float32)
+    weights = np.full(len(lines), length_weight, np.float32)
     lengths = sparse.csr_matrix((weights, (np.arange(len(lines)), classes)))
     return sparse.hstack([grams, lengths], format="csr")
 
