@@ -51,7 +51,7 @@ def _dispatch(arguments: list[str]) -> int:
     atexit.register(gc.freeze)
     if name != "serve":
         # A command builds many objects that all stay, so frequent collections would find nothing.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
     if name == "score":
         from tqautotest.score_command import main as score
 

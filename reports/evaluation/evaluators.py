@@ -74,6 +74,7 @@ def _evaluate(report: Report, run: jobs.Run) -> None:
     if steps or report.is_cleaned or not report.is_checked:
         findings = check_lines(suite, key.layout.lines, lines)
     evaluation = EVALUATORS[report.test_set.kind](report, key, lines, run)
+    by_items = suspect_reason(evaluation.sources, evaluation.outputs, suite.is_answering)
     with transaction.atomic():
         suite.lock()
         run.confirm_lease()
@@ -85,7 +86,6 @@ def _evaluate(report: Report, run: jobs.Run) -> None:
             evaluation.replace()
         else:
             evaluation.store()
-        by_items = suspect_reason(evaluation.sources, evaluation.outputs, suite.is_answering)
         stored.update(
             evaluated_at=report.evaluated_at or timezone.now(),
             suspect_reason=by_items or health.why_suspect(findings),

@@ -1,17 +1,17 @@
 """Evaluate a report on a test set of items: unscramble, classify, store."""
 
+from collections import Counter
 from collections.abc import Sequence
-
-from django.db.models import F
+from typing import NamedTuple
 
 from reports.evaluation.answer_keys import AnswerKey
 from reports.evaluation.cleanup import drop_unused_outputs
 from reports.evaluation.evaluators import Evaluation
 from reports.evaluation.moving import Move, move_skip_judgements
 from reports.evaluation.slow_regexes import with_timeout_warning
-from reports.evaluation.tallies import keeping_tallies, start_tally, verdict_counts
+from reports.evaluation.tallies import keeping_tallies, verdict_counts
 from reports.evaluation.verdicts import follow_new_rules
-from reports.models import Output, Report, Result
+from reports.models import Output, Report, Result, Tally
 from tqautotest.core import jobs
 from tqautotest.core.bulk import insert_rows
 from tqautotest.formats.text import fingerprint, normal_form
@@ -20,6 +20,13 @@ from tqautotest.scoring.rules.verdicts import Reason, Verdict
 
 _OUTPUT_COLUMNS = "item_id", "key", "text", "verdict", "reason", "revision"
 _RESULT_COLUMNS = "report_id", "item_id", "output_id", "text", "decision"
+
+
+class _Stored(NamedTuple):
+    id: int
+    verdict: str
+    reason: str
+    revision: int
 
 
 class ItemEvaluation(Evaluation):
@@ -32,7 +39,7 @@ class ItemEvaluation(Evaluation):
         self.sources = key.sources
         self.outputs = list(self.normal.values())
         self.keys = {item_id: fingerprint(text) for item_id, text in self.normal.items()}
-        known = _output_ids(self.keys)
+        known = _stored(self.keys)
         unknown = {pk: text for pk, text in self.normal.items() if pk not in known}
         self.fresh: dict[int, tuple[Reason, int]] = {}
         for item_id, revision, rules in key.current_rules(unknown):
@@ -42,15 +49,16 @@ class ItemEvaluation(Evaluation):
                 run.progress(len(self.fresh), len(unknown))
 
     def store(self) -> None:
-        report, output_ids = self.report, self._store_outputs()
-        rows = ((report.pk, pk, output_ids[pk], text, "") for pk, text in self.written.items())
+        report, outputs = self.report, self._store_outputs()
+        rows = ((report.pk, pk, outputs[pk].id, text, "") for pk, text in self.written.items())
         insert_rows(Result, _RESULT_COLUMNS, rows)
-        start_tally(report=report)
-        self._catch_up()
+        Tally.objects.create(report=report, **Counter(each.verdict for each in outputs.values()))
+        self._catch_up(outputs)
 
     def replace(self) -> None:
         """Each result keeps its id and its "Skip tokens" verdict, and moves to its new output."""
-        report, output_ids = self.report, self._store_outputs()
+        report, outputs = self.report, self._store_outputs()
+        output_ids = {item_id: output.id for item_id, output in outputs.items()}
         results = Result.objects.filter(report=report)
         changed, moves = [], {}
         for pk, item_id, output_id, text in results.values_list("pk", "item", "output", "text"):
@@ -64,21 +72,23 @@ class ItemEvaluation(Evaluation):
             Result.objects.bulk_update(changed, ["output", "text"], batch_size=200)
         move_skip_judgements(report=report, moves=moves)
         drop_unused_outputs(suite=report.test_set.suite)
-        self._catch_up()
+        self._catch_up(outputs)
 
-    def _store_outputs(self) -> dict[int, int]:
-        output_ids = _output_ids(self.keys)
-        missing = {pk: key for pk, key in self.keys.items() if pk not in output_ids}
+    def _store_outputs(self) -> dict[int, _Stored]:
+        outputs = _stored(self.keys)
+        missing = {pk: key for pk, key in self.keys.items() if pk not in outputs}
         insert_rows(Output, _OUTPUT_COLUMNS, map(self._output_row, missing))
-        return output_ids | _output_ids(missing)
+        return outputs | _stored(missing)
 
-    def _catch_up(self) -> None:
-        report = self.report
-        results = Result.objects.filter(report=report)
-        overtaken = results.filter(output__revision__lt=F("item__revision"))
-        if item_ids := list(overtaken.values_list("item_id", flat=True)):
-            follow_new_rules(suite=report.test_set.suite, item_ids=item_ids)
-        report.warnings = with_timeout_warning(report)
+    def _catch_up(self, outputs: dict[int, _Stored]) -> None:
+        report, suite = self.report, self.report.test_set.suite
+        revisions = dict(suite.items.order_by().values_list("pk", "revision"))
+        overtaken = [pk for pk, output in outputs.items() if output.revision < revisions[pk]]
+        if overtaken:
+            follow_new_rules(suite=suite, item_ids=overtaken)
+        has_timeout = any(output.reason == Reason.TIMEOUT for output in outputs.values())
+        if overtaken or has_timeout or report.evaluated_at:
+            report.warnings = with_timeout_warning(report)
 
     def _output_row(self, item_id: int) -> tuple[object, ...]:
         # An output that was deleted while we worked gets revision 0, so it is stale at once.
@@ -91,7 +101,8 @@ class ItemEvaluation(Evaluation):
         return verdict_counts(reports)
 
 
-def _output_ids(keys: dict[int, str]) -> dict[int, int]:
-    """For each item whose output is stored already, that output's id."""
-    stored = Output.objects.filter(key__among=keys.values()).values_list("item_id", "key", "pk")
-    return {item_id: pk for item_id, key, pk in stored if keys.get(item_id) == key}
+def _stored(keys: dict[int, str]) -> dict[int, _Stored]:
+    """For each item whose output is stored already, that output."""
+    outputs = Output.objects.filter(key__among=keys.values())
+    rows = outputs.values_list("item", "key", *_Stored._fields)
+    return {row[0]: _Stored._make(row[2:]) for row in rows if keys.get(row[0]) == row[1]}

@@ -1,4 +1,13 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+
+def _without_jit(connection: Any, **_: Any) -> None:
+    """PostgreSQL overrates our subqueries, and compiling one takes longer than running it."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET jit = off")
 
 
 class CoreConfig(AppConfig):
@@ -6,3 +15,5 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         from tqautotest.core import bulk, caseless  # noqa: F401  # They register lookups.
+
+        connection_created.connect(_without_jit)

@@ -91,8 +91,10 @@ class Among(models.Lookup):
 
 def _array_literal(values: Iterable[int | str]) -> str:
     """Several times as fast as the driver's conversion of a list."""
-    escaped = (str(value).replace("\\", "\\\\").replace('"', '\\"') for value in values)
-    return "{" + ",".join(f'"{text}"' for text in escaped) + "}"
+    texts = list(map(str, values))
+    if not "".join(texts).isalnum():
+        texts = [text.replace("\\", "\\\\").replace('"', '\\"') for text in texts]
+    return '{"' + '","'.join(texts) + '"}' if texts else "{}"
 
 
 class Joined(models.Aggregate):

@@ -28,7 +28,10 @@ def engine_name(file_name: str) -> str:
 
 def digest(lines: Sequence[str]) -> str:
     """Equal for copies of an output that differ in packing, format, encoding or line ends."""
-    return fingerprint("\n".join(on_one_line(line).strip() for line in lines))
+    text = "\n".join(map(str.strip, lines))
+    if text.count("\n") >= len(lines):  # Some of them span lines.
+        text = "\n".join(on_one_line(line).strip() for line in lines)
+    return fingerprint(text)
 
 
 def read_outputs(
