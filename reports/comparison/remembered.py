@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
-
-from django.core.cache.backends.locmem import LocMemCache
 
 from reports.comparison.fingerprints import digest, plan_fingerprint, verdicts_fingerprint
 from tqautotest.scoring.comparison.compute import compare
@@ -18,9 +16,6 @@ if TYPE_CHECKING:
     from reports.comparison.choosing import StoredReports  # noqa: F401
 
 T = TypeVar("T")
-
-# It keeps pickles, so no request can alter what another one gets.
-MEMORY = LocMemCache("comparisons", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 40}})
 
 
 class RememberedRequest(ComparisonRequest["StoredReports"]):
@@ -86,13 +81,19 @@ class RememberedRequest(ComparisonRequest["StoredReports"]):
 def _loaded(
     key: str | None, load: Callable[[], T], is_unchanged: Callable[[], bool]
 ) -> tuple[str | None, T]:
-    if key and (known := MEMORY.get(key)) is not None:
-        return key, known
+    if key and (known := _memory(key)):
+        return key, known[0]
     value = load()
     if not key or not is_unchanged():
         return None, value
-    MEMORY.set(key, value)
+    _memory(key)[:] = [value]
     return key, value
+
+
+@lru_cache(maxsize=40)
+def _memory(key: str) -> list[Any]:
+    """Empty, or the key's value. Requests share it, so it must be of a frozen class."""
+    return []
 
 
 def _derived(key: str | None, what: object, compute: Callable[[], T]) -> T:

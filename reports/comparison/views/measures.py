@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from reports.comparison.forms.comparisons import ComparisonForm, ViewForm
 from reports.comparison.open_cases import rests_on_guesses
-from reports.suggestions.learning import refresh_suggestions
+from reports.suggestions.state import suggestion_state
 from suites.access import SuiteRequest
 from tqautotest.scoring.comparison.view import Measure
 
@@ -18,7 +18,7 @@ def leading_form(request: SuiteRequest) -> ComparisonForm:
     ):
         lead_with_estimate(request, form)
     if form.view.measure is Measure.ESTIMATE:
-        refresh_suggestions(suite=request.suite, eager=False)
+        suggestion_state(request.suite)  # Starts learning, if that is due.
     return form
 
 

@@ -18,7 +18,7 @@ from reports.review.claims import Desk
 from reports.review.forms import desk as forms
 from reports.review.kinds import KINDS
 from reports.review.queue import Cards, Queue
-from reports.suggestions.desk_state import desk_state
+from reports.suggestions.state import suggestion_state
 from suites.access import SuiteRequest, View, suite_view
 from suites.forms.fields import phenomena_of
 from suites.forms.items import ItemForm
@@ -69,7 +69,7 @@ def deal(request: SuiteRequest, desk: Desk) -> dict[str, Any]:
     data = forms.DealForm(request.POST).valid_data()
     queue = desk.queue()
     dealt = claims.deal(desk=desk, queue=queue, holding=data["holding"], count=data["count"])
-    state = desk_state(request.suite) if desk.kind.has_tokens else None
+    state = suggestion_state(request.suite) if desk.kind.has_tokens else None
     return {
         "cards": _cards(request, desk, queue, dealt),
         "left": queue.case_count,

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from reports.comparison import remembered
 from reports.comparison.choosing import request_comparison
@@ -13,7 +14,7 @@ from suites.services.bulk_changes import run_bulk_action
 from suites.services.importing import import_suite
 from suites.services.taxonomy import rename_category
 from suites.services.test_sets import adopt_test_set
-from tests.cast import suite_file
+from tests.cast import OUTPUT, signed_in, suite_file
 from tests.reports.evaluation import wrapped
 from tests.reports.team import YELLOW, decide
 from tqautotest.core import jobs
@@ -92,6 +93,18 @@ def test_cleaning_changes_the_figures(evaluate, owner):
     with jobs.run_here():
         set_cleaning(report=report, wanted=True, user=owner)
     assert checked(test_set).verdicts != before.verdicts
+
+
+def test_no_page_or_export_alters_the_shared_figures(suite, adopted, evaluate, owner):
+    for engine in "alpha", "beta":
+        evaluate(engine, YELLOW if engine == "alpha" else OUTPUT)
+    client = signed_in(owner)
+    urls = [reverse(f"compare{page}", args=[suite.pk]) for page in ("", "_ranking", "_sentences")]
+    urls += [reverse("compare_export", args=[suite.pk, each]) for each in ("xlsx", "json", "html")]
+    for url in urls:
+        for measure in "accuracy", "estimate":
+            assert client.get(url, {"measure": measure}).status_code == 200
+    checked(adopted)
 
 
 def test_equal_data_is_not_computed_again(adopted, evaluate, monkeypatch):

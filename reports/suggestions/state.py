@@ -1,4 +1,4 @@
-"""What each deal tells of a suite's suggestions. Usually one query settles it."""
+"""How a suite's suggestions stand, for frequent requests. Usually one query settles it."""
 
 from typing import Any, NamedTuple
 
@@ -16,21 +16,21 @@ from tqautotest.core.compiled import rows_of
 from tqautotest.core.models import Job
 
 
-class DeskState(NamedTuple):
+class SuggestionState(NamedTuple):
     record: TrackRecord
     is_learning: bool
 
 
-def desk_state(suite: Suite) -> DeskState:
+def suggestion_state(suite: Suite) -> SuggestionState:
     """Starts learning if it is due."""
     rows = rows_of(_since_last_run, suite)
     if not rows:
-        return DeskState(track_record(suite), refresh_suggestions(suite=suite, eager=False))
+        return SuggestionState(track_record(suite), refresh_suggestions(suite=suite, eager=False))
     job_state, has_new_yellow, changes, *record = rows[0]
     is_idle = job_state in (None, Job.State.DONE)
     is_current = is_idle and not has_new_yellow and changes < CHANGES_WORTH_LEARNING
     is_learning = not is_current and refresh_suggestions(suite=suite, eager=False)
-    return DeskState(TrackRecord(*record), is_learning)
+    return SuggestionState(TrackRecord(*record), is_learning)
 
 
 def _since_last_run(suite: Suite) -> QuerySet[Any]:
