@@ -12,6 +12,7 @@ from benchmarks.workloads import Workload, multiplied
 RESULTS = 1_000_000
 WORKERS = 2
 TOUR = "benchmarks.at_scale.timing:tour"
+HEAVY_WORK = "benchmarks.at_scale.heavy_work:decisions_during"
 COMPARISON = "benchmarks.at_scale.timing:comparison"
 
 
@@ -53,8 +54,8 @@ def heavy_work(real: Workload) -> Iterator[Figure]:
         with scratch_installation(database) as installation:
             real.adopt_in(installation)
             real.evaluate_in(installation)
-            large = multiplied(real, 10, installation.home).suite
-            seen = installation.call("benchmarks.at_scale.heavy_work:decisions_during", large)
+            large = multiplied(real, 10, installation.home)
+            seen = installation.call(HEAVY_WORK, large.suite, large.source, large.outputs[0])
         for name, times in seen.items():
             note = "{worst:.2f} s against {idle:.3f} s; the work took {all:.1f} s".format(**times)
             work = f"Worst decision during {name.lower()}, {database}"

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from api.base import SuiteResource
 from api.inputs import StrictSerializer, texts_field
-from suites.services.bulk_changes import undo_bulk_change
+from suites.services.bulk_undo import undo_bulk_change
 
 
 class BulkChangeSerializer(StrictSerializer):

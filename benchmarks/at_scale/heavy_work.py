@@ -3,26 +3,36 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
 
 from django.contrib.auth.models import User
 
 from benchmarks.at_scale.timing import Visitor
 from benchmarks.scratch import CALL
-from suites.models import Suite
+from suites.models import BulkChange, Suite
 from suites.services.bulk_changes import run_bulk_action
+from suites.services.bulk_undo import undo_bulk_change
+from suites.services.importing import update_suite
 from suites.services.suites import delete_suite
+from tqautotest.formats.textfiles import read_file
+from tqautotest.scoring.suite_files.dfki import read_dfki
 
 NAME = "large"
 PAUSE_SECONDS = 0.1
 
 
-def decisions_during(suite_file: str) -> dict[str, dict[str, float]]:
+def decisions_during(suite_file: str, source: str, output: str) -> dict[str, dict[str, float]]:
     visitor = Visitor()
+    command, call = ["-m", "tqautotest"], ["-c", CALL]
     works = {
-        "Import": ["-m", "tqautotest", "import_suite", suite_file, f"--name={NAME}"],
-        "Bulk edit": ["-c", CALL, f"{__name__}:edit"],
-        "Deletion": ["-c", CALL, f"{__name__}:delete"],
+        "Import": [*command, "import_suite", suite_file, f"--name={NAME}"],
+        "Bulk edit": [*call, f"{__name__}:edit"],
+        "Undo of that edit": [*call, f"{__name__}:undo"],
+        "Import of new tokens": [*call, f"{__name__}:add_tokens", suite_file],
+        "Adoption": [*command, "adopt", NAME, source, f"--name={NAME}"],
+        "Evaluation": [*command, "evaluate", NAME, output],
+        "Deletion": [*call, f"{__name__}:delete"],
     }
 
     def decide() -> float:
@@ -53,6 +63,18 @@ def edit() -> None:
     suite = Suite.objects.get(name=NAME)
     item_ids, user = list(suite.items.values_list("pk", flat=True)), User.objects.get()
     run_bulk_action(suite=suite, item_ids=item_ids, action="negative_regex", user=user, pattern="x")
+
+
+def undo() -> None:
+    bulk = BulkChange.objects.filter(suite__name=NAME).latest("pk")
+    undo_bulk_change(bulk=bulk, user=User.objects.get())
+
+
+def add_tokens(suite_file: str) -> None:
+    file = read_dfki(read_file(Path(suite_file)))
+    for item in file.items:
+        item.negative_tokens.append("A new token.")
+    update_suite(file=file, suite=Suite.objects.get(name=NAME), user=User.objects.get())
 
 
 def delete() -> None:

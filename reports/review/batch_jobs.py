@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from itertools import chain
 from typing import Any, TypeVar
 from uuid import UUID, uuid4, uuid5
@@ -10,9 +11,10 @@ from uuid import UUID, uuid4, uuid5
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from reports.evaluation.scope import Scope
-from reports.models import Output
+from reports.models import Judgement, Output
 from suites.models import Suite
 from tqautotest.core import jobs
 from tqautotest.core.batches import batches
@@ -22,12 +24,16 @@ from tqautotest.formats.text import normal_form
 
 T = TypeVar("T")
 
-_STEPS_AT_ONCE = 25
+_STEPS_AT_ONCE = 5
 # Fewer than `verdicts` reclassifies on the spot, so that the next step sees the new verdicts.
 _OUTPUTS_AT_ONCE = 40
-# A pause lasts as long as the lock was held, up to this. SQLite's waiting writers poll less often
-# the longer they wait, but at least ten times a second.
-_PAUSE_SECONDS = 0.11
+# How long the job leaves the lock alone, for each second that it held it. While people are
+# deciding it rests most of the time, so that most of their decisions do not wait at all.
+_REST_ALONE, _REST_IN_COMPANY = 0.2, 1.5
+# SQLite's waiting writers poll less often the longer they wait, but at least ten times a second.
+_LONGEST_REST = 0.11
+_LATELY = timedelta(minutes=2)
+_JUDGEMENTS_SEARCHED = 500
 
 
 def jobs_of(suite: Suite, user: User, *kinds: str) -> QuerySet[Job]:
@@ -90,9 +96,10 @@ def _in_turns(
     run: jobs.Run,
 ) -> list[T]:
     outcomes: list[T] = []
-    total, held = sum(map(len, parts)), 0.0
+    total, held, has_company = sum(map(len, parts)), 0.0, False
     for part in parts:
-        time.sleep(min(held, _PAUSE_SECONDS))
+        has_company = has_company or _someone_is_deciding()
+        time.sleep(min(held * (_REST_IN_COMPANY if has_company else _REST_ALONE), _LONGEST_REST))
         with transaction.atomic():
             suite.lock()
             start = time.monotonic()
@@ -101,3 +108,11 @@ def _in_turns(
             run.confirm_lease()
         held = time.monotonic() - start
     return outcomes
+
+
+def _someone_is_deciding() -> bool:
+    """In any suite, since they share SQLite's one writer and the processor."""
+    newest = Judgement.objects.values("pk")[:_JUDGEMENTS_SEARCHED]
+    by_jobs, since = (Judgement.Source.BULK, Judgement.Source.SHEET), timezone.now() - _LATELY
+    latest = Judgement.objects.filter(pk__in=newest, created_at__gt=since)
+    return latest.exclude(source__in=by_jobs).exists()

@@ -6,11 +6,10 @@ takes the ordinary way in the same transaction.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 from django.utils import timezone
 
 from suites.models import BulkChange, Item, ItemChange, Phenomenon, Placement, Suite, Token
@@ -22,14 +21,19 @@ from suites.services.item_store import (
     free_codes,
     id_taken,
     made_phenomena,
+    originals_among,
     stored_language,
 )
+from suites.services.token_sync import TokenSync
 from suites.signals import rules_changed
 from tqautotest.core.batches import batches
 from tqautotest.core.bulk import RowMaker, insert_rows, update_rows
 from tqautotest.scoring.rules.verdicts import Reading
 from tqautotest.scoring.suite_files.merging import differences
 from tqautotest.scoring.suite_files.suite_file import ItemSpec, Place
+
+# Stands for an item's change until that has its key.
+_TO_BE_WRITTEN = ItemChange(pk=0)
 
 
 def suite_state(suite: Suite) -> tuple[object, ...]:
@@ -98,15 +102,20 @@ class _Edit(NamedTuple):
     values: tuple[Any, ...]
     # The item before and after, as `ItemChange` stores it.
     history: tuple[Any, ...]
+    tokens: TokenSync
 
 
 class Edits:
-    """Changes to items that have one version, and that keep their id, sentence and tokens."""
+    """Changes to items that have one version, and that keep their id and sentence."""
 
     def __init__(
-        self, suite: Suite, item_ids: Collection[int], change: Callable[[int, ItemSpec], ItemSpec]
+        self,
+        suite: Suite,
+        item_ids: Collection[int],
+        change: Callable[[int, ItemSpec], ItemSpec],
+        cause: Cause,
     ) -> None:
-        self.suite, self.item_ids = suite, list(item_ids)
+        self.suite, self.item_ids, self.cause = suite, list(item_ids), cause
         # These come first, so that whatever is written while the items are read shows later.
         self.outline, self.last_change = _outline(suite), _last_change(suite)
         self.marks = _marks(suite, self.item_ids)
@@ -137,17 +146,29 @@ class Edits:
             values["archived_at"] = timezone.now() if after.archived else None
         self.places.setdefault(after.place, after)
         maker = RowMaker(Item, tuple(values))
-        history = self.history.row(_as_dict(before), _as_dict(after))
-        return _Edit(after.place, maker.columns, maker.row(*values.values()), history)
+        history = self.history.row(before.as_dict(), after.as_dict())
+        tokens, stored = TokenSync(self.cause.origin, self.cause.restoring), list(item.tokens.all())
+        originals = originals_among(stored, self.cause)
+        tokens.plan(item, stored, after, _TO_BE_WRITTEN, originals)
+        return _Edit(after.place, maker.columns, maker.row(*values.values()), history, tokens)
 
-    def write(self, cause: Cause, bulk: BulkChange) -> tuple[int, list[int]]:
-        """How many items changed, and which are left for `change_items`. The lock is held."""
+    def confirm(self) -> list[int]:
+        """Drop what has been overtaken. Returns the items that are left for `change_items`.
+
+        The lock is held from here until `write` is done.
+        """
         valid = self._still_valid()
-        edits = {pk: edit for pk, edit in self.edits.items() if edit and pk in valid}
+        self.edits = {pk: edit for pk, edit in self.edits.items() if pk in valid}
+        return [pk for pk in self.item_ids if pk not in valid]
+
+    def write(self, bulk: BulkChange | None) -> int:
+        """Returns how many items changed."""
+        edits = {pk: edit for pk, edit in self.edits.items() if edit}
         if edits:
-            bulk.save()
-            self._write(edits, cause, bulk)
-        return len(edits), [pk for pk in self.item_ids if pk not in valid]
+            if bulk:
+                bulk.save()
+            self._write(edits, bulk)
+        return len(edits)
 
     def _still_valid(self) -> set[int]:
         if _outline(self.suite) != self.outline:
@@ -157,11 +178,11 @@ class Edits:
         same = {pk for pk, mark in marks.items() if mark == self.marks[pk]}
         return same - set(newer.values_list("item", flat=True))
 
-    def _write(self, edits: dict[int, _Edit], cause: Cause, bulk: BulkChange) -> None:
+    def _write(self, edits: dict[int, _Edit], bulk: BulkChange | None) -> None:
         places = dict.fromkeys(edit.place for edit in edits.values())
         phenomena = made_phenomena(self.suite, [self.places[place] for place in places])
         updates, vacated = defaultdict(list), set()
-        for pk, (place, columns, values, _) in edits.items():
+        for pk, (place, columns, values, *_) in edits.items():
             if (new := phenomena[place].pk) != (old := self.marks[pk][1]):
                 columns, values = (*columns, "phenomenon_id"), (*values, new)
                 vacated.add(old)
@@ -172,24 +193,42 @@ class Edits:
         except IntegrityError:
             raise id_taken([]) from None
         shared = RowMaker(ItemChange, ("author", "action", "created_at", "bulk"))
-        same = shared.row(cause.user.pk, cause.action, timezone.now(), bulk.pk)
+        same = shared.row(self.cause.user.pk, self.cause.action, timezone.now(), bulk and bulk.pk)
+        last = ItemChange.objects.aggregate(last=Max("pk", default=0))["last"]
         insert_rows(
             ItemChange,
             ("item_id", *shared.columns, *self.history.columns),
             ((pk, *same, *edit.history) for pk, edit in edits.items()),
         )
+        self._write_tokens(edits, ItemChange.objects.filter(pk__gt=last, item__suite=self.suite))
         drop_if_empty(vacated)
         if new_rules := [pk for pk, edit in edits.items() if "revision" in edit.columns]:
             rules_changed.send(Item, suite=self.suite, item_ids=new_rules)
 
+    def _write_tokens(self, edits: dict[int, _Edit], changes: QuerySet[ItemChange]) -> None:
+        added = [token for edit in edits.values() for token in edit.tokens.added]
+        change_ids = dict(changes.order_by().values_list("item", "pk")) if added else {}
+        insert_rows(
+            Token,
+            ("item_id", "text", "positive", "origin", "retired_by", "added_in_id"),
+            (
+                (t.item_id, t.text, t.positive, str(t.origin), "", _change_id(t, change_ids))
+                for t in added
+            ),
+        )
+        others = TokenSync(self.cause.origin, self.cause.restoring)
+        others.retired = [pk for edit in edits.values() for pk in edit.tokens.retired]
+        others.revived = [pk for edit in edits.values() for pk in edit.tokens.revived]
+        others.save()
 
-def _as_dict(spec: ItemSpec) -> dict[str, Any]:
-    """`asdict` without its deep copy."""
-    return {field.name: getattr(spec, field.name) for field in fields(spec)}
+
+def _change_id(token: Token, change_ids: dict[int, int]) -> int | None:
+    is_new = token.added_in_id == _TO_BE_WRITTEN.pk
+    return change_ids[token.item_id] if is_new else token.added_in_id
 
 
 def _kept(spec: ItemSpec) -> tuple[object, ...]:
-    return spec.id, spec.source, spec.positive_tokens, spec.negative_tokens
+    return spec.id, spec.source
 
 
 def _marks(suite: Suite, item_ids: Collection[int]) -> dict[int, tuple[int, int]]:

@@ -1,5 +1,9 @@
 """Store a suite file, as a new suite or over an existing one."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 from django.contrib.auth.models import User
 from django.db import transaction
 
@@ -19,6 +23,8 @@ from tqautotest.formats.text import counted, normal_form
 from tqautotest.scoring.rules.inflection_note import inflection_note
 from tqautotest.scoring.suite_files.import_plan import ImportPlan, StoredItem, plan_import
 from tqautotest.scoring.suite_files.suite_file import SuiteFile
+
+Plan = TypeVar("Plan", bound=ImportPlan)
 
 _PEOPLE = set(Token.Origin) - {Token.Origin.IMPORT}
 
@@ -80,15 +86,26 @@ def update_suite(
     previewed: str | None = None,
 ) -> ImportPlan:
     """`previewed` is the fingerprint of the plan that the user agreed to. No other is applied."""
+    make_plan = partial(preview_import, file=file, suite=suite, languages=languages)
+    return plan_and_apply(make_plan, suite=suite, user=user, previewed=previewed)
+
+
+def plan_and_apply(
+    make_plan: Callable[[], Plan],
+    *,
+    suite: Suite,
+    user: User,
+    previewed: str | None,
+    title: str = "Imported",
+) -> Plan:
+    """It plans before it takes the lock, and again only if the suite has changed meanwhile."""
     state = suite_state(suite)
-    plan = preview_import(file=file, suite=suite, languages=languages)
-    draft = _Draft(plan, suite, previewed)
+    draft = _Draft(plan := make_plan(), suite, user, previewed)
     with transaction.atomic():
         suite.lock()
         if suite_state(suite) != state:
-            plan = preview_import(file=file, suite=suite, languages=languages)
-            draft = _Draft(plan, suite, previewed)
-        draft.write(user, "Imported")
+            draft = _Draft(plan := make_plan(), suite, user, previewed)
+        draft.write(title)
     return plan
 
 
@@ -102,29 +119,30 @@ def apply_plan(
     title: str = "Imported",
 ) -> None:
     """The caller has held the suite's lock since before it made the plan."""
-    _Draft(plan, suite, previewed).write(user, title)
+    _Draft(plan, suite, user, previewed).write(title)
 
 
 class _Draft:
     """A plan's rows, which need no lock until they are written."""
 
-    def __init__(self, plan: ImportPlan, suite: Suite, previewed: str | None) -> None:
-        self.plan, self.suite = plan, suite
+    def __init__(self, plan: ImportPlan, suite: Suite, user: User, previewed: str | None) -> None:
+        self.plan, self.suite, self.cause = plan, suite, _cause(user)
         self.is_agreed = previewed is None or previewed == plan.fingerprint()
         self.wanted = {change.key: change.spec for change in plan.changed}
-        self.edits = Edits(suite, self.wanted, lambda pk, _: self.wanted[pk])
+        self.edits = Edits(suite, self.wanted, lambda pk, _: self.wanted[pk], self.cause)
         self.new = NewItems(plan.added, suite.target_language, lenient_categories(suite))
 
-    def write(self, user: User, title: str) -> None:
+    def write(self, title: str) -> None:
         if not self.is_agreed:
             raise InputError(
                 "Nothing was imported: the suite or your choices changed since the preview. "
                 "Check the new preview, and import again."
             )
-        plan, suite, cause = self.plan, self.suite, _cause(user)
+        plan, suite, cause = self.plan, self.suite, self.cause
         guidelines = {place: text for place, (_, text) in plan.guidelines.items()}
-        with recording(suite=suite, user=user) as bulk:
-            _, left = self.edits.write(cause, bulk)
+        with recording(suite=suite, user=cause.user) as bulk:
+            left = self.edits.confirm()
+            self.edits.write(bulk)
             change_items(suite=suite, wanted={pk: self.wanted[pk] for pk in left}, cause=cause)
             self.new.write(suite, cause)
             store_guidelines(suite=suite, guidelines=guidelines)

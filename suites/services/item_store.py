@@ -5,7 +5,7 @@ item that a test set uses keeps its sentence. `lineage` has the rule for an item
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -21,6 +21,7 @@ from suites.services import lineage
 from suites.services.token_sync import TokenSync
 from suites.signals import rules_changed
 from tqautotest.core.batches import batches
+from tqautotest.core.bulk import delete_rows
 from tqautotest.errors import InputError
 from tqautotest.scoring.rules.verdicts import Reading
 from tqautotest.scoring.suite_files.suite_file import ItemSpec
@@ -96,7 +97,7 @@ def change_items(*, suite: Suite, wanted: Mapping[int, ItemSpec], cause: Cause) 
             except IntegrityError:
                 raise id_taken([item]) from None
             change = ItemChange(item=item, author=cause.user, action=cause.action, leader=leader)
-            change.before, change.after = asdict(step.before), asdict(spec)
+            change.before, change.after = step.before.as_dict(), spec.as_dict()
             tokens.plan(item, step.tokens, spec, change, step.originals)
             changes.append(change)
             leader = leader or change
@@ -134,15 +135,15 @@ def remove_unused(*, suite: Suite, item_ids: Collection[int]) -> set[int]:
     removed: set[int] = set()
     vacated: set[int] = set()
     relations: list[Any] = list(get_candidate_relations_to_delete(Item._meta))  # type: ignore[arg-type]
-    for batch in batches(item_ids):
-        unused = dict(suite.items.filter(pk__in=batch).values_list("pk", "phenomenon"))
+    for batch in map(set, batches(item_ids, 10_000)):
+        unused = dict(suite.items.filter(pk__among=batch).values_list("pk", "phenomenon"))
         for relation in relations:
             if relation.related_model is not Token:
                 name = relation.field.name
-                users = relation.related_model._base_manager.filter(**{f"{name}__in": batch})
+                users = relation.related_model._base_manager.filter(**{f"{name}__among": batch})
                 for pk in users.values_list(name, flat=True).distinct():
                     unused.pop(pk, None)
-        Item.objects.filter(pk__in=list(unused)).delete()
+        delete_rows(Item.objects.filter(pk__among=unused.keys()))
         removed |= unused.keys()
         vacated |= set(unused.values())
     drop_if_empty(vacated)
@@ -165,10 +166,9 @@ def _steps(
 ) -> Iterator[_Step]:
     current = versions[0]
     specs = lineage.spread(versions, wanted)
-    # The last one counts: an active token before a retired one, the current version's first.
-    known = [token for each in reversed(versions) for token in each.tokens.all()]
-    known.sort(key=lambda token: not token.retired_at)
-    originals = known if cause.restoring or cause.copying else []
+    originals = originals_among(
+        (t for each in reversed(versions) for t in each.tokens.all()), cause
+    )
     if current in specs and not same_sentence(specs[current], current):
         spec, before = specs[current], current.spec()
         left = replace(before, id=spec.id, category=spec.category, phenomenon=spec.phenomenon)
@@ -190,6 +190,12 @@ def _steps(
                 del specs[current]
     for item, spec in specs.items():
         yield _Step(item, item.spec(), spec, list(item.tokens.all()), originals)
+
+
+def originals_among(tokens: Iterable[Token], cause: Cause) -> list[Token]:
+    """The last one counts: an active token before a retired one, else the later in `tokens`."""
+    is_copying = cause.restoring or cause.copying
+    return sorted(tokens, key=lambda token: not token.retired_at) if is_copying else []
 
 
 def stored_language(suite: Suite) -> str:

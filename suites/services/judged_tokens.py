@@ -4,7 +4,6 @@ A token changes neither an item's sentence nor its place, so most of the store's
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 
 from suites.models import Item, ItemChange, Suite
 from suites.queries.versions import lineages, same_sentence
@@ -55,12 +54,13 @@ def store_tokens(
         after = before.with_token(*wanted[pk])
         if not differences(before, after):
             continue
-        key = after.rules(Reading(language, item.phenomenon.category.lenient)).key
-        if key != item.rules_key or after.rules() != before.rules():
+        reading = Reading(language, item.phenomenon.category.lenient)
+        rules = after.rules(reading)
+        if (key := rules.key) != item.rules_key or rules != before.rules(reading):
             item.revision, item.rules_key, item.post_edit = item.revision + 1, key, after.post_edit
             revised.append(item)
         change = ItemChange(item=item, author=cause.user, action=cause.action)
-        change.before, change.after = asdict(before), asdict(after)
+        change.before, change.after = before.as_dict(), after.as_dict()
         tokens.plan(item, list(item.tokens.all()), after, change)
         if leaders.setdefault(pk, change) is not change:
             change.leader = leaders[pk]

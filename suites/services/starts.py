@@ -1,13 +1,14 @@
 """Make items from a glossary, a template or pasted sentences, each as one bulk change."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from suites.models import Suite
 from suites.queries.versions import lineages, unreached_after
-from suites.services.importing import apply_plan, preview_import
+from suites.services.importing import apply_plan, plan_and_apply, preview_import
 from suites.services.suites import create_suite
 from tqautotest.errors import InputError
 from tqautotest.formats.languages import LanguagePair
@@ -68,32 +69,26 @@ def preview_glossary(*, upload: GlossaryUpload, suite: Suite | None) -> Glossary
     return plan
 
 
-@transaction.atomic
 def import_glossary(
     *, upload: GlossaryUpload, suite: Suite, user: User, previewed: str | None = None
 ) -> GlossaryPlan:
-    suite.lock()
-    plan = preview_glossary(upload=upload, suite=suite)
-    apply_plan(plan=plan, suite=suite, user=user, previewed=previewed, title=GLOSSARY)
-    return plan
+    make_plan = partial(preview_glossary, upload=upload, suite=suite)
+    return plan_and_apply(make_plan, suite=suite, user=user, previewed=previewed, title=GLOSSARY)
 
 
-@transaction.atomic
 def create_from_glossary(
     *, upload: GlossaryUpload, name: str, user: User
 ) -> tuple[Suite, GlossaryPlan]:
     plan = preview_glossary(upload=upload, suite=None)
-    suite = create_suite(name=name, languages=plan.languages, user=user)
-    apply_plan(plan=plan, suite=suite, user=user, title=GLOSSARY)
+    with transaction.atomic():
+        suite = create_suite(name=name, languages=plan.languages, user=user)
+        apply_plan(plan=plan, suite=suite, user=user, title=GLOSSARY)
     return suite, plan
 
 
-@transaction.atomic
 def add_written_items(
     *, file: SuiteFile, suite: Suite, user: User, title: str, previewed: str | None = None
 ) -> ImportPlan:
     """Those of a template, or pasted sentences."""
-    suite.lock()
-    plan = preview_import(file=file, suite=suite)
-    apply_plan(plan=plan, suite=suite, user=user, previewed=previewed, title=title)
-    return plan
+    make_plan = partial(preview_import, file=file, suite=suite)
+    return plan_and_apply(make_plan, suite=suite, user=user, previewed=previewed, title=title)

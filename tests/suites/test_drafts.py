@@ -8,6 +8,7 @@ from django.db import transaction
 from suites.models import Item, ItemChange, Suite, Token
 from suites.services import drafts
 from suites.services.bulk_changes import run_bulk_action
+from suites.services.bulk_undo import undo_bulk_change
 from suites.services.editing import apply_bulk_action, apply_token, edit_item
 from suites.services.importing import import_suite, update_suite
 from suites.services.leniency import set_leniency
@@ -21,8 +22,12 @@ PLACE = {"category": "New", "phenomenon": "Place"}
 def stored(suite):
     items = [(i.spec(), i.revision, i.rules_key, i.position) for i in suite.items.in_full()]
     changes = ItemChange.objects.order_by("item", "pk")
+    columns = "item", "text", "positive", "origin", "retired_by", "added_in__action", "retired_at"
+    tokens = Token.objects.filter(item__suite=suite).values_list(*columns)
+    tokens = [(*row[:-1], bool(row[-1])) for row in tokens]
     return (
         items,
+        sorted(tokens, key=str),
         list(changes.values_list("item", "action", "author", "before", "after")),
         list(
             suite.categories.values_list("name", "phenomena__name").order_by(
@@ -91,6 +96,34 @@ def test_a_write_between_draft_and_lock_is_kept(suite, owner, monkeypatch, rival
     meanwhile(monkeypatch, write)
     run_bulk_action(action="negative_regex", **arguments)
     assert stored(suite) == expected
+
+
+@pytest.mark.parametrize("rival", [None, "before", "meanwhile"])
+def test_drafted_tokens_and_their_undo_equal_the_ordinary_way(suite, owner, monkeypatch, rival):
+    file, item = read_dfki(suite_file()), suite.items.first()
+    for spec in file.items:
+        spec.positive_tokens = [*spec.positive_tokens[1:], "New."]
+        spec.positive_regex = "new"
+
+    def edit():
+        base = suite.items.get(pk=item.pk).spec()
+        edit_item(item=item, base=base, edited=replace(base, positive_regex="later"), user=owner)
+
+    def states():
+        plan = update_suite(file=file, suite=suite, user=owner)
+        imported = stored(suite)
+        if rival:
+            edit() if rival == "before" else meanwhile(monkeypatch, edit)
+        undone = undo_bulk_change(bulk=suite.bulk_changes.get(pk=plan.bulk_change), user=owner)
+        assert len(undone.kept) == bool(rival)
+        return imported, stored(suite), undone.kept
+
+    with transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(drafts.Edits, "_still_valid", lambda _: set())
+        expected = states()
+        transaction.set_rollback(True)
+    assert expected[0] != expected[1]
+    assert states() == expected
 
 
 def test_an_import_is_planned_again_after_a_write(suite, owner, monkeypatch):

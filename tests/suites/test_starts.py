@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from api.tokens import create_token
 from suites.models import Suite, Token
-from suites.services.bulk_changes import undo_bulk_change
+from suites.services.bulk_undo import undo_bulk_change
 from suites.services.item_store import Cause, change_items
 from tests.cast import signed_in
 

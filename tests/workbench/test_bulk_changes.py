@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from suites.models import BulkChange
 from suites.queries.export import guidelines_of
-from suites.services.bulk_changes import run_bulk_action, undo_bulk_change
+from suites.services.bulk_changes import run_bulk_action
+from suites.services.bulk_undo import undo_bulk_change
 from suites.services.editing import edit_item
 from suites.services.importing import update_suite
 from suites.services.suites import delete_suite

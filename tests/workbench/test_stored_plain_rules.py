@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from suites.queries.coverage import coverage
 from suites.queries.export import suite_as_file
-from suites.services.bulk_changes import undo_bulk_change
+from suites.services.bulk_undo import undo_bulk_change
 from suites.services.editing import move_items, revert_change
 from suites.services.importing import import_suite, update_suite
 from suites.services.suites import update_suite as change_suite

@@ -4,7 +4,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from suites.models import BulkChange, Item
-from suites.services.bulk_changes import recording, undo_bulk_change
+from suites.services.bulk_changes import recording
+from suites.services.bulk_undo import undo_bulk_change
 from suites.services.item_store import Cause, change_items
 from tqautotest.errors import InputError, LostUpdate
 from tqautotest.formats.text import counted, shorten

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from suites.access import SuiteRequest, suite_view
-from suites.services.bulk_changes import undo_bulk_change
+from suites.services.bulk_undo import undo_bulk_change
 from tqautotest.core.web import page_of, showing_errors
 
 

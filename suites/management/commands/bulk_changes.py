@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from suites import lookup
-from suites.services.bulk_changes import undo_bulk_change
+from suites.services.bulk_undo import undo_bulk_change
 from tqautotest.accounts.services import site_owner
 from tqautotest.core import commands
 from tqautotest.errors import InputError

@@ -59,6 +59,10 @@ class ItemSpec:
 
     listed_rules = listed_rules
 
+    def as_dict(self) -> dict[str, Any]:
+        """`asdict` without its slow deep copy."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def rules(self, reading: Reading = AS_WRITTEN) -> Rules:
         """To classify with them, give the `reading` of the item's suite and category."""
         return Rules.of(
