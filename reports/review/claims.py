@@ -134,7 +134,7 @@ def deal(*, desk: Desk, queue: Queue, holding: Collection[int], count: int) -> C
     unavailable = {*holding, *holders.keys() - own}
     free = (card for card in queue if card not in unavailable)
     dealt: list[int] = []
-    kept = [card for card in holding if card in queue.sizes]
+    kept = [card for card in holding if card in queue.sizes or card in own]
     while (asked := list(islice(free, count - len(dealt)))) or kept or own:
         won = _claim(desk, wanted={*kept, *asked}, released=own)
         fresh = [card for card in asked if card in won]
@@ -154,15 +154,18 @@ def _claim(desk: Desk, *, wanted: set[int], released: set[int]) -> set[int]:
         (desk.scope.suite.pk, desk.kind.name, card, desk.user.pk, ends[card in wanted])
         for card in sorted(wanted | released)
     ]
+    # This waits for nothing but the suite's deletion, which a new claim would wreck.
+    sharing = "FOR KEY SHARE" if connection.features.has_select_for_update else ""
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO reports_claim (suite_id, kind, card_id, user_id, expires_at) "
-            f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(rows))} "
+            f"SELECT * FROM (VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(rows))}) AS asked "
+            f"WHERE EXISTS (SELECT 1 FROM suites_suite WHERE id = %s {sharing}) "
             "ON CONFLICT (suite_id, kind, card_id) "
             "DO UPDATE SET user_id = excluded.user_id, expires_at = excluded.expires_at "
             "WHERE reports_claim.user_id = excluded.user_id OR reports_claim.expires_at < %s "
             "RETURNING card_id",
-            [*chain.from_iterable(rows), stored(now)],
+            [*chain.from_iterable(rows), desk.scope.suite.pk, stored(now)],
         )
         return wanted.intersection(card for (card,) in cursor.fetchall())
 

@@ -47,7 +47,7 @@ def stale(results: PairResultQuerySet) -> PairResultQuerySet:
 
 def follow_new_rules(*, suite: Suite, item_ids: Collection[int], **_: Any) -> None:
     results = PairResult.objects.filter(rules_revision__isnull=False)
-    if any(results.filter(pair__sentence__item__in=ids).exists() for ids in batches(item_ids)):
+    if results.filter(pair__sentence__item__among=set(item_ids)).exists():
         payload = {"suite": suite.pk}
         jobs.enqueue(kind="rejudge", title="Updating robustness verdicts", payload=payload)
 

@@ -53,13 +53,15 @@ class Suite(models.Model):
     def is_answering(self) -> bool:
         return self.languages.is_answering
 
-    def lock(self) -> None:
+    def lock(self, *, to_delete: bool = False) -> None:
         """Make the current transaction the only one that writes this suite's rules and verdicts.
 
         SQLite has one writer anyway. With this, PostgreSQL gives the same guarantee per suite.
+        `to_delete` also holds back new rows that refer to the suite.
         """
         if connection.features.has_select_for_update:
-            list(Suite.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+            locking = Suite.objects.select_for_update(no_key=not to_delete)
+            list(locking.filter(pk=self.pk).values_list("pk"))
 
 
 class Membership(models.Model):

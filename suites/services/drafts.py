@@ -118,6 +118,7 @@ class Edits:
         self.suite, self.item_ids, self.cause = suite, list(item_ids), cause
         # These come first, so that whatever is written while the items are read shows later.
         self.outline, self.last_change = _outline(suite), _last_change(suite)
+        self.last_item = Item.objects.aggregate(last=Max("pk", default=0))["last"]
         self.marks = _marks(suite, self.item_ids)
         self.language, self.lenient = stored_language(suite), lenient_categories(suite)
         self.history = RowMaker(ItemChange, ("before", "after"))
@@ -176,7 +177,14 @@ class Edits:
         newer = ItemChange.objects.filter(pk__gt=self.last_change, item__suite=self.suite)
         marks = _marks(self.suite, self.edits)
         same = {pk for pk, mark in marks.items() if mark == self.marks[pk]}
-        return same - set(newer.values_list("item", flat=True))
+        return same - set(newer.values_list("item", flat=True)) - self._ids_taken()
+
+    def _ids_taken(self) -> set[int]:
+        """Archived items whose id has gone to a new item."""
+        added = set(self.suite.items.filter(pk__gt=self.last_item).values_list("code", flat=True))
+        if not added:
+            return set()
+        return set(self.suite.items.filter(code__among=added).values_list("pk", flat=True))
 
     def _write(self, edits: dict[int, _Edit], bulk: BulkChange | None) -> None:
         places = dict.fromkeys(edit.place for edit in edits.values())

@@ -215,14 +215,19 @@ def _fill(
 
 
 def made_phenomena(suite: Suite, specs: Iterable[ItemSpec]) -> dict[tuple[str, str], Phenomenon]:
-    found = {}
-    categories: dict[str, Category] = {}
-    for category, name in dict.fromkeys((spec.category, spec.phenomenon) for spec in specs):
+    """The caller holds the lock."""
+    places = dict.fromkeys((spec.category, spec.phenomenon) for spec in specs)
+    if not places:
+        return {}
+    categories = {category.name: category for category in suite.categories.all()}
+    stored = Phenomenon.objects.filter(category__suite=suite, name__among={p[1] for p in places})
+    found = {(each.category.name, each.name): each for each in stored.select_related("category")}
+    for category, name in places:
         if category not in categories:
-            categories[category], _ = suite.categories.get_or_create(name=category)
-        found[category, name], _ = categories[category].phenomena.get_or_create(name=name)
-        found[category, name].category = categories[category]
-    return found
+            categories[category] = suite.categories.create(name=category)
+        if (category, name) not in found:
+            found[category, name] = categories[category].phenomena.create(name=name)
+    return {place: found[place] for place in places}
 
 
 def drop_if_empty(phenomenon_ids: set[int]) -> None:

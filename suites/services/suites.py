@@ -49,7 +49,7 @@ def delete_suite(*, suite: Suite, typed_name: str) -> None:
     """Delete it with its items, test sets and reports. Distractor corpora belong to no suite."""
     if normal_form(typed_name) != suite.name:
         raise InputError(f"Nothing was deleted. To delete the suite, type its name: {suite}")
-    suite.lock()
+    suite.lock(to_delete=True)
     contents = list(suite.test_sets.values_list("content", flat=True))
     deleting_suite.send(Suite, suite=suite)
     Placement.objects.filter(test_set__suite=suite).delete()

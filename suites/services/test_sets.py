@@ -22,6 +22,7 @@ from suites.models import (
 from suites.services.earlier_sets import EarlierSet, earlier_sets, seen_as
 from suites.services.names import clean_name, unique_name
 from suites.services.picking import Ranking
+from tqautotest.core.bulk import insert_rows
 from tqautotest.errors import InputError
 from tqautotest.formats.languages import base_language
 from tqautotest.formats.text import (
@@ -253,8 +254,6 @@ def _store(suite: Suite, name: str, layout: scramble.Layout[int], **details: Any
             distractor_count=len(layout.lines) - len(set(layout.line_of.values())),
             **details,
         )
-    Placement.objects.bulk_create(
-        Placement(test_set=test_set, item_id=item_id, line=line)
-        for item_id, line in layout.line_of.items()
-    )
+    rows = ((test_set.pk, item_id, line) for item_id, line in layout.line_of.items())
+    insert_rows(Placement, ("test_set_id", "item_id", "line"), rows)
     return test_set

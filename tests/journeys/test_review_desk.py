@@ -136,3 +136,16 @@ def test_an_undo_that_is_refused_does_not_look_undone(desk):
     expect(case).to_have_attribute("data-outcome", "correct")
     expect(desk.locator("#save-state")).to_have_text("1 step not saved")
     expect(at_cursor(desk)).to_have_text("Bad 0.")
+
+
+@embedded_pass
+def test_undo_after_a_reload_says_where_earlier_decisions_are(desk):
+    hint = desk.locator("#nothing-to-undo")
+    desk.keyboard.press("c")
+    wait_until_saved(desk)
+    desk.reload()
+    expect(at_cursor(desk)).to_be_visible()
+    desk.keyboard.press("u")
+    expect(hint.get_by_role("link", name="Judgements")).to_be_visible()
+    desk.keyboard.press("c")
+    expect(hint).to_be_hidden()

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.hidden_tokens import coverage, hide
 from tqautotest.scoring.rules.verdicts import Verdict
 from tqautotest.scoring.suggestions import Guess, TrainingItem, learner, suggest
-from tqautotest.scoring.suggestions.wording import MAX_PHRASES, phrases, words_of
+from tqautotest.scoring.suggestions.wording import MAX_PHRASES, changes, phrases, readable, words_of
 from tqautotest.scoring.suite_files.suite_file import ItemSpec
 
 NAMES = ["".join(letters) for letters in product("bdfgk", "aeiou", "mn")]
@@ -127,3 +127,10 @@ def test_coverage_does_not_split_equal_confidences():
     sure, unsure = Guess(Verdict.CORRECT, 0.99, []), Guess(Verdict.CORRECT, 0.9, [])
     right, wrong = Verdict.CORRECT, Verdict.INCORRECT
     assert coverage([(sure, right), (unsure, right), (unsure, wrong), (None, right)], 0.98) == 0.25
+
+
+@pytest.mark.parametrize("text", ["didn't go", "a well-known one, too.", "没有去"])
+def test_evidence_quotes_words_as_they_are_written(text):
+    [(_, added)] = changes((), words_of(text))
+    assert added != text
+    assert readable(added) == text

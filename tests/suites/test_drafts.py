@@ -11,6 +11,7 @@ from suites.services.bulk_changes import run_bulk_action
 from suites.services.bulk_undo import undo_bulk_change
 from suites.services.editing import apply_bulk_action, apply_token, edit_item
 from suites.services.importing import import_suite, update_suite
+from suites.services.item_store import Cause, add_items
 from suites.services.leniency import set_leniency
 from suites.services.suites import delete_suite
 from tests.cast import suite_file
@@ -22,7 +23,15 @@ PLACE = {"category": "New", "phenomenon": "Place"}
 def stored(suite):
     items = [(i.spec(), i.revision, i.rules_key, i.position) for i in suite.items.in_full()]
     changes = ItemChange.objects.order_by("item", "pk")
-    columns = "item", "text", "positive", "origin", "retired_by", "added_in__action", "retired_at"
+    columns = (
+        "item__position",
+        "text",
+        "positive",
+        "origin",
+        "retired_by",
+        "added_in__action",
+        "retired_at",
+    )
     tokens = Token.objects.filter(item__suite=suite).values_list(*columns)
     tokens = [(*row[:-1], bool(row[-1])) for row in tokens]
     return (
@@ -152,3 +161,13 @@ def test_deleting_a_suite_leaves_the_others(suite, report, owner):
     assert stored(Suite.objects.get()) == before
     assert not Item.objects.exclude(suite=other).exists()
     assert not Token.objects.exclude(item__suite=other).exists()
+
+
+def test_an_undo_leaves_an_id_to_the_item_that_took_it_meanwhile(suite, owner, monkeypatch):
+    twin = replace(suite.items.first().spec(), source="Neu.")
+    bulk, _ = run_bulk_action(suite=suite, item_ids=keys(suite), action="archive", user=owner)
+    archived = suite.items.count()
+    meanwhile(monkeypatch, lambda: add_items(suite=suite, specs=[twin], cause=Cause(owner, "New")))
+    kept = undo_bulk_change(bulk=bulk, user=owner).kept
+    assert kept == ["Item 001 stays archived: another item has its id now."]
+    assert suite.items.active().count() == archived

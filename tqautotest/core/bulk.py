@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.db.models.sql.compiler import SQLCompiler
+
+from tqautotest.core.batches import batches
+
+_SQLITE_PARAMETERS = 999
 
 
 def insert_rows(
@@ -18,8 +23,11 @@ def insert_rows(
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            marks = ", ".join("?" * len(columns))
-            connection.connection.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
+            marks = f"({', '.join('?' * len(columns))})"
+            # Each statement also reads and writes the table's counter, so one takes many rows.
+            for batch in batches(rows, _SQLITE_PARAMETERS // len(columns)):
+                statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
+                connection.connection.execute(statement, list(chain.from_iterable(batch)))
             return
         with cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:

@@ -33,6 +33,7 @@ def history(request: SuiteRequest) -> HttpResponse:
             "steps": steps[::-1],
             "steps_note": STEPS_NOTE,
             "table_formats": TABLE_FORMATS,
+            "review_url": reverse("review", args=[request.suite.pk], query=query),
             "most": LATEST_VERSIONS,
             "sentences_url": reverse("compare_sentences", args=[request.suite.pk], query=query),
         }

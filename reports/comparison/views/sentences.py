@@ -6,6 +6,7 @@ from reports.comparison.forms.comparisons import ComparisonForm
 from reports.comparison.sentence_sheet import sentence_rows
 from reports.comparison.sentences import distinct_outputs, results_by_engine
 from reports.comparison.views.comparisons import comparison_page
+from reports.comparison.views.measures import leading_form
 from suites.access import SuiteRequest, suite_view
 from tqautotest.core.list_sheets import download_rows
 from tqautotest.core.web import page_of, showing_errors
@@ -43,13 +44,13 @@ def side_by_side(request: SuiteRequest) -> HttpResponse:
 
 @suite_view("compare")
 def two_engines(request: SuiteRequest) -> HttpResponse:
-    form = ComparisonForm(request.GET, suite=request.suite)
+    form = leading_form(request)
     if len(form.included) < 2:
         return comparison_page(request, form, "compare/pair.html")
     # `lead` names the first engine by its report, for links from pages with other labels.
     asked = [name for name, r in form.included.items() if str(r.pk) == request.GET.get("lead")]
     asked += [request.GET.get(name, "") for name in ("first", "second")]
-    ranked = [standing.engine for standing in form.comparison.ranking]
+    ranked = [standing.engine for standing in form.view.figures(form.figures).ranking]
     first, second = list(dict.fromkeys(name for name in asked + ranked if name in ranked))[:2]
     both = contrast(form.grid, first, second)
     is_second = request.GET.get("show") == "second"

@@ -12,7 +12,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
 from reports.evaluation.reach import reach_notes
-from reports.models import Judgement
+from reports.models import Judgement, Report
 from reports.review import claims, judging
 from reports.review.claims import Desk
 from reports.review.forms import desk as forms
@@ -74,6 +74,7 @@ def deal(request: SuiteRequest, desk: Desk) -> dict[str, Any]:
         "cards": _cards(request, desk, queue, dealt),
         "left": queue.case_count,
         "cardsLeft": len(queue),
+        "hasReports": bool(queue) or Report.objects.of_suite(request.suite).ready().exists(),
         "pace": desk.seconds_per_decision(),
         "trackRecord": state.record.sentence if state else "",
         "suggesting": bool(state and state.is_learning),

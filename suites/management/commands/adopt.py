@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -37,7 +38,8 @@ class Command(commands.Command):
             self.warn(warning)
         matches = parse_matches(options["match"])
         earlier = suite.test_sets.filter(name=normal_form(options["name"])).first()
-        with transaction.atomic():
+        # Only matches can fail after the set is stored, and finding the items needs no lock.
+        with transaction.atomic() if matches else nullcontext():
             if matches and earlier and earlier.content.texts == list(source.lines):
                 test_set = earlier
             else:

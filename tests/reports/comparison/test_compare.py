@@ -77,3 +77,16 @@ def test_each_page_opens_with_no_report_and_with_one(get, evaluate, name):
     assert "Upload outputs" in get(name).text
     evaluate("alpha")
     assert get(name).status_code == 200
+
+
+def test_two_engines_opens_with_the_best_two_of_the_ranking_shown(get, evaluate):
+    # Both are right on the one common item, and only the estimate counts what else “z” gets right.
+    evaluate("a", [OUTPUT[0], "The castle is stuck.", "Unknown.", *OUTPUT[3:]])
+    evaluate("z", [OUTPUT[0], "Unknown.", OTHER[2], *OUTPUT[3:]])
+    leaders = {}
+    for measure in "accuracy", "estimate":
+        form = get("compare_ranking", measure=measure).context["form"]
+        leaders[measure] = form.view.figures(form.figures).ranking[0].engine
+        assert get("compare_pair", measure=measure).context["first"] == leaders[measure]
+    assert leaders == {"accuracy": "a", "estimate": "z"}
+    assert get("compare_pair").context["first"] == "z"

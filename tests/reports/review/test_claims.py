@@ -6,7 +6,7 @@ from django.utils import timezone
 from reports.comparison.grids import load_grid
 from reports.evaluation.scope import Scope
 from reports.models import Claim, Report
-from reports.review import claims
+from reports.review import claims, judging
 from reports.review.settings import set_second_review_percent
 from suites.services.editing import edit_item
 from tests.reports.team import YELLOW, codes, deal, decide, desk, result
@@ -93,3 +93,11 @@ def test_suspect_reports_stay_out_unless_named(suite, yellow, owner):
     Report.objects.update(suspect_reason="It copies the source.")
     assert codes(desk(suite, owner)) == []
     assert len(codes(replace(desk(suite, owner), scope=Scope(suite, [yellow.pk])))) == 4
+
+
+def test_a_held_card_stays_claimed_through_a_decision_and_its_undo(suite, yellow, owner, linguist):
+    held = deal(desk(suite, owner), 4)
+    judgement = decide(owner, yellow, "correct")
+    deal(desk(suite, owner), 0, holding=held)
+    judging.undo(judgement=judgement, user=owner)
+    assert deal(desk(suite, linguist), 4) == []

@@ -1,7 +1,7 @@
 """Threads with a connection each. `.ci/with-services` runs these on PostgreSQL."""
 
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Barrier
 from uuid import uuid4
 
@@ -15,8 +15,9 @@ from reports.review import claims, judging
 from reports.review.kinds import Decision
 from reports.review.listing import open_disagreements
 from reports.review.outputs import OUTPUTS
-from suites.models import Role, Token
+from suites.models import Role, Suite, Token
 from suites.services.importing import import_suite
+from suites.services.suites import delete_suite
 from suites.services.test_sets import adopt_test_set
 from tests.cast import item, suite_file
 from tests.reports.team import desk
@@ -102,3 +103,31 @@ def test_a_retry_that_overtakes_its_request_counts_once(suite, team):
     case_id, request_id = Output.objects.first().pk, uuid4()
     together([team[0]] * 4, lambda u: judge(suite, u, case_id, "correct", request_id=request_id))
     assert Judgement.objects.count() == 1
+
+
+def test_a_deal_does_not_wreck_the_deletion_of_its_suite(suite, team):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer.")
+    mine, deals = desk(suite, team[0]), []
+    queue = mine.queue()
+
+    def deal():
+        try:
+            return claims.deal(desk=mine, queue=queue, holding=[], count=2)
+        finally:
+            connection.close()
+
+    def deal_once_claims_are_gone(execute, sql, *arguments):
+        result = execute(sql, *arguments)
+        if sql.startswith('DELETE FROM "reports_claim"'):
+            deals.append(pool.submit(deal))
+            wait(deals, timeout=0.5)
+        return result
+
+    with (
+        ThreadPoolExecutor(1) as pool,
+        connection.execute_wrapper(deal_once_claims_are_gone),
+    ):
+        delete_suite(suite=suite, typed_name=suite.name)
+    assert [each.result() for each in deals] == [{}]
+    assert not Suite.objects.exists()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tqautotest.scoring.statistics import wilson_interval
 from tqautotest.scoring.suggestions.features import Case
-from tqautotest.scoring.suggestions.wording import Change
+from tqautotest.scoring.suggestions.wording import Change, readable
 
 # A count is shown only if its 80% Wilson interval lies above a half: 3 of 3 or 7 of 9, not 5 of 9.
 TELLING_LEVEL = 0.8
@@ -40,7 +40,8 @@ class Evidence:
         telling = [tally for tally in tallies if is_telling(*tally[:2])]
         if not telling:
             return ""
-        agreeing, total, (old, new) = max(telling, key=lambda t: (t[0] + 1) / (t[1] + 2))
+        agreeing, total, words = max(telling, key=lambda t: (t[0] + 1) / (t[1] + 2))
+        old, new = map(readable, words)
         if old and new:
             change = f"with “{new}” in place of “{old}”"
         else:

@@ -17,6 +17,7 @@ MAX_PHRASES = 64
 # In scripts that are written without spaces, each character counts as a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _WORD = regex.compile(rf"[^\W{_UNSPACED}]+|\S")
+_SPLIT = regex.compile(rf" ?(['’-]) ?| (?=[.,;:!?])|(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 Words = tuple[str, ...]
 Change = tuple[str, str]  # Old and new words. Either may be empty.
@@ -40,6 +41,11 @@ def changes(old: Words, new: Words) -> list[Change]:
             found.append((" ".join(old[i : block.a]), " ".join(new[j : block.b])))
         i, j = block.a + block.size, block.b + block.size
     return found
+
+
+def readable(words: str) -> str:
+    """One side of a change, without the spaces that splitting put inside and after its words."""
+    return _SPLIT.sub(r"\1", words)
 
 
 def phrases(pattern: str) -> list[str]:

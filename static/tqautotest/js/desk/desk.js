@@ -12,6 +12,7 @@ import { tokenChoice } from "./tokens.js";
 const desk = document.getElementById("desk");
 const area = document.getElementById("card");
 const help = document.getElementById("keys");
+const nothingToUndo = document.getElementById("nothing-to-undo");
 const [good, bad] = desk.dataset.verdicts.split(" ");
 const url = (action) => `${desk.dataset.url}${action}/${location.search}`;
 const tokens = tokenChoice(desk);
@@ -29,6 +30,7 @@ function render() {
     if (area.getBoundingClientRect().top < 0) desk.scrollIntoView();
   }
   showProgress(deck, desk.dataset.purpose === "spot_check");
+  if (history.length) nothingToUndo.hidden = true;
   showSaving(outbox, history.length > 0);
   area.ariaBusy = String(marks.isBusy);
   marks.isBusy ? marks.follow() : deck.refill();
@@ -119,6 +121,7 @@ function toggleStar() {
 }
 
 function undo() {
+  nothingToUndo.hidden = history.length > 0;
   if (!history.length) return;
   const { card, steps, mark } = history.pop();
   if (mark) return marks.undo(mark);

@@ -12,9 +12,12 @@ export function showProgress(deck, isSpotCheck) {
   byId("loading").hidden = Boolean(deck.top) || deck.isFinished;
   byId("loading").firstElementChild.textContent = deck.problem || "Fetching the queue…";
   byId("finished").hidden = !deck.isFinished;
+  for (const button of document.querySelectorAll("[data-needs-card]")) button.disabled = !deck.top;
   if (!deck.status) return;
+  byId("finished").hidden ||= !deck.status.hasReports;
+  byId("no-reports").hidden = !deck.isFinished || deck.status.hasReports;
   const { pace, suggesting, trackRecord } = deck.status;
-  const parts = [`${deck.decided} ${isSpotCheck ? "checked" : "decided"}`];
+  const parts = [`${deck.decided} ${isSpotCheck ? "checked" : "decided"} in this sitting`];
   if (!isSpotCheck) parts.push(`${deck.left.toLocaleString("en")} left`);
   if (!isSpotCheck && pace && deck.left) parts.push(`about ${duration(pace * deck.left)} at your pace`);
   byId("progress-text").textContent = parts.join(" · ");
