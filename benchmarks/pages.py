@@ -78,12 +78,12 @@ def crowd(real: Workload) -> Iterator[Figure]:
         folder = real.source.parent
         seen = installation.call("benchmarks.at_scale.crowd:review_during_evaluation", url, folder)
         problems = seen["problems"] + installation.logged_errors()
-    note = (
-        f"{seen['decisions']} decisions in {seen['seconds']:.0f} s, "
-        f"median {seen['decision_seconds'] * 1000:.0f} ms"
-    )
+    note = f"{seen['decisions']} decisions in {seen['seconds']:.0f} s"
     found = f"{len(problems)} faults"
     yield Figure(work, found, "none", not problems, "; ".join([note, *problems[:5]]))
+    seconds, bare = seen["decision_seconds"], min(baseline(real).seconds for _ in range(3))
+    # The target is 381 ms on a machine where the baseline takes half a second.
+    yield ratio("  Median decision", seconds, bare, 0.76, f"{seconds * 1000:.0f} ms")
 
 
 def _best(tours: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -1,21 +1,24 @@
-"""Bulk acceptance and sheet import, against the time of a single decision."""
+"""Bulk acceptance and sheet import, and the decisions that are made meanwhile."""
 
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.commands import baseline
 from benchmarks.figures import Figure, ratio
 from benchmarks.scratch import databases, scratch_installation
 from benchmarks.workloads import Workload, multiplied
 
 
 def figures(real: Workload) -> Iterator[Figure]:
+    bare = min(baseline(real).seconds for _ in range(3))
     for database in databases():
         seen = _measure(real, database, "acceptance")
-        idle, note = seen["idle"], f"{seen['seconds']:.1f} s"
-        # One by one, 1,578 suggestions cost about as many decisions. This is a tenth.
-        yield ratio(f"Accepting 1,578 suggestions, {database}", seen["seconds"], idle, 158, note)
+        idle, seconds = seen["idle"], seen["seconds"]
+        note = f"{seconds:.1f} s, or {seconds / idle:.0f} idle decisions"
+        # The target is 5 s on a machine where the baseline takes half a second.
+        yield ratio(f"Accepting 1,578 suggestions, {database}", seconds, bare, 10, note)
         note = f"idle {idle * 1000:.0f} ms, worst {seen['worst'] * 1000:.0f} ms"
         yield ratio("  Median decision meanwhile", seen["median"], idle, 3, note)
         usual = _measure(real, database, "sheet")

@@ -55,6 +55,7 @@ class Visitor:
         work(self.samples[0])
         # While suggestions are being learned, a deal skips its check on them.
         Job.objects.update(state=Job.State.DONE)
+        work(self.samples[0])
         with CaptureQueriesContext(connection) as queries:
             work(self.samples[1])
         count, seconds = len(queries), []
