@@ -8,7 +8,7 @@ from statistics import median
 from django.contrib.auth.models import User
 from django.db import connection
 
-from benchmarks.at_scale.timing import Visitor
+from benchmarks.at_scale.timing import Visitor, vacuum
 from reports.evaluation.scope import Scope, yellow_outputs
 from reports.models import Result, Suggestion
 from reports.review import bulk, queue_sheet
@@ -30,6 +30,7 @@ def acceptance() -> dict[str, float]:
         Suggestion(output_id=pk, verdict="correct", confidence=1) for pk in offered
     )
     offers = [bulk.Offer(pk, "correct", 1) for pk in offered]
+    vacuum()
     decisions = _decisions(visitor, others)
     idle = median(next(decisions) for _ in range(IDLE_DECISIONS))
     with ThreadPoolExecutor(1) as pool:

@@ -75,7 +75,7 @@ class Visitor:
         }
 
     def tour(self) -> dict[str, Any]:
-        _vacuum()
+        vacuum()
         pages = {name: self.measure(work) for name, work in self.works().items()}
         while self.decisions:
             self.ask("review_undo", request_id=self.decisions.pop())
@@ -93,13 +93,13 @@ def tour() -> dict[str, Any]:
 
 
 def comparison() -> dict[str, float]:
-    _vacuum()
+    vacuum()
     visitor = Visitor()
     engines = Report.objects.filter(suspect_reason="").count()
     return visitor.measure(lambda _: visitor.ask("compare")) | {"engines": engines}
 
 
-def _vacuum() -> None:
+def vacuum() -> None:
     """What PostgreSQL does by itself within minutes."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -28,8 +28,8 @@ _STEPS_AT_ONCE = 5
 # Fewer than `verdicts` reclassifies on the spot, so that the next step sees the new verdicts.
 _OUTPUTS_AT_ONCE = 40
 # How long the job leaves the lock alone, for each second that it held it. While people are
-# deciding it rests most of the time, so that most of their decisions do not wait at all.
-_REST_ALONE, _REST_IN_COMPANY = 0.2, 1.5
+# deciding it rests longer, so that most of their decisions wait little or not at all.
+_REST_ALONE, _REST_IN_COMPANY = 0.2, 0.8
 # SQLite's waiting writers poll less often the longer they wait, but at least ten times a second.
 _LONGEST_REST = 0.11
 _LATELY = timedelta(minutes=2)

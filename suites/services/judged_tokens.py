@@ -10,7 +10,7 @@ from suites.queries.versions import lineages, same_sentence
 from suites.services.item_store import Cause, stored_language
 from suites.services.token_sync import TokenSync
 from suites.signals import rules_changed
-from tqautotest.core.bulk import update_rows
+from tqautotest.core.bulk import insert_objects, update_rows
 from tqautotest.scoring.rules.verdicts import Reading
 from tqautotest.scoring.suite_files.merging import differences
 
@@ -68,7 +68,7 @@ def store_tokens(
     # A post-edit is a positive token, so the opposite verdict clears it.
     rows = [(item.revision, item.rules_key, item.post_edit, item.pk) for item in revised]
     update_rows(Item, ("revision", "rules_key", "post_edit"), rows)
-    ItemChange.objects.bulk_create(leaders.values())
+    insert_objects(leaders.values())
     ItemChange.objects.bulk_create(followers)
     tokens.save()
     return leaders, [item.pk for item in revised]

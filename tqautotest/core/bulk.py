@@ -1,7 +1,7 @@
 """Many rows at once, where the ORM's work for each value would cost more than the database's."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -34,6 +34,23 @@ def insert_rows(
                 copy.write_row(row)
 
 
+def insert_objects(objects: Collection[models.Model]) -> None:
+    """For rows with much JSON, which `bulk_create` is slow to quote into PostgreSQL's arrays."""
+    if not objects:
+        return
+    model, quote = type(next(iter(objects))), connection.ops.quote_name
+    maker = RowMaker(model, [f.name for f in model._meta.concrete_fields if not f.primary_key])
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, maker.columns))})"
+    marks = f"({', '.join(['%s'] * len(maker.columns))})"
+    for batch in batches(objects, _SQLITE_PARAMETERS // len(maker.columns)):
+        values = [value for each in batch for value in maker.row_of(each)]
+        with connection.cursor() as cursor:
+            rows = ", ".join([marks] * len(batch))
+            cursor.execute(f"INSERT INTO {target} VALUES {rows} RETURNING id", values)
+            for each, (pk,) in zip(batch, sorted(cursor.fetchall()), strict=True):
+                each.pk, each._state.adding, each._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
 def update_rows(
     model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> None:
@@ -57,6 +74,10 @@ class RowMaker:
     def row(self, *values: Any) -> tuple[Any, ...]:
         pairs = zip(self.fields, values, strict=True)
         return tuple(field.get_db_prep_save(value, self.database) for field, value in pairs)
+
+    def row_of(self, new: models.Model) -> tuple[Any, ...]:
+        """What it refers to must have been saved before it was assigned."""
+        return self.row(*(field.pre_save(new, True) for field in self.fields))
 
 
 def delete_rows(rows: models.QuerySet[Any]) -> None:
