@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from statistics import median
 
 from django.contrib.auth.models import User
@@ -18,7 +19,8 @@ from tqautotest.core.models import Job
 
 SUGGESTIONS = 1578
 IDLE_DECISIONS = 10
-SECONDS_TO_THINK = 0.15
+# Varied, or the reviewer would fall into step with the job's turns.
+SECONDS_TO_THINK = 0.05, 0.25
 
 
 def acceptance() -> dict[str, float]:
@@ -50,8 +52,9 @@ def sheet() -> dict[str, float]:
 
 
 def _decisions(visitor: Visitor, output_ids: list[int]) -> Iterator[float]:
+    rng = Random(0)
     for pk in output_ids:
-        time.sleep(SECONDS_TO_THINK)
+        time.sleep(rng.uniform(*SECONDS_TO_THINK))
         began = time.perf_counter()
         visitor.decide(Result(output_id=pk))
         yield time.perf_counter() - began

@@ -29,7 +29,7 @@ _STEPS_AT_ONCE = 5
 _OUTPUTS_AT_ONCE = 40
 # How long the job leaves the lock alone, for each second that it held it. While people are
 # deciding it rests longer, so that most of their decisions wait little or not at all.
-_REST_ALONE, _REST_IN_COMPANY = 0.2, 0.8
+_REST_ALONE, _REST_IN_COMPANY = 0.2, 1.0
 # SQLite's waiting writers poll less often the longer they wait, but at least ten times a second.
 _LONGEST_REST = 0.11
 _LATELY = timedelta(minutes=2)

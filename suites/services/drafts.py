@@ -59,6 +59,13 @@ class NewItems:
             self.maker.row(*(getattr(s, name) for name in SPEC_FIELDS), now if s.archived else None)
             for s in specs
         ]
+        # SQLite's driver binds a number much faster than a bool.
+        self.tokens = [
+            (n, text, positive)
+            for n, spec in enumerate(specs)
+            for positive, texts in ((1, spec.positive_tokens), (0, spec.negative_tokens))
+            for text in texts
+        ]
 
     def make_places(self, suite: Suite) -> None:
         made_phenomena(suite, self.specs)
@@ -84,14 +91,9 @@ class NewItems:
             insert_rows(Item, (*columns, *self.maker.columns), rows)
         except IntegrityError:
             raise id_taken([Item(code=row[0]) for row in rows[:2]]) from None
-        added = suite.items.filter(position__gt=last).values_list("pk", flat=True)
+        added = list(suite.items.filter(position__gt=last).values_list("pk", flat=True))
         origin = cause.origin.value
-        tokens = [
-            (pk, text, positive, origin, "")
-            for pk, spec in zip(added, self.specs, strict=True)
-            for positive, texts in ((True, spec.positive_tokens), (False, spec.negative_tokens))
-            for text in texts
-        ]
+        tokens = ((added[n], text, positive, origin, "") for n, text, positive in self.tokens)
         insert_rows(Token, ("item_id", "text", "positive", "origin", "retired_by"), tokens)
         return len(rows)
 
@@ -220,7 +222,7 @@ class Edits:
             Token,
             ("item_id", "text", "positive", "origin", "retired_by", "added_in_id"),
             (
-                (t.item_id, t.text, t.positive, str(t.origin), "", _change_id(t, change_ids))
+                (t.item_id, t.text, int(t.positive), str(t.origin), "", _change_id(t, change_ids))
                 for t in added
             ),
         )
