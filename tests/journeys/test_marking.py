@@ -49,7 +49,7 @@ def test_words_are_marked_at_the_desk_and_on_the_items_page(installation, page):
         page.get_by_label("All 2 items").check()
         page.keyboard.press("x")  # Not a decision, while the preview is open.
         save(page, "settles 2 yellow outputs")
-        expect(page.locator("#progress-text")).to_contain_text("0 decided in this sitting · 2 left")
+        expect(page.locator("#progress-text")).to_have_text("2 left")
         page.keyboard.press("u")
         expect(page.locator("#marked")).to_contain_text("Undone")
         expect(page.locator("#progress-text")).to_contain_text("4 left")

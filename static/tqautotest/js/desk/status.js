@@ -17,7 +17,8 @@ export function showProgress(deck, isSpotCheck) {
   byId("finished").hidden ||= !deck.status.hasReports;
   byId("no-reports").hidden = !deck.isFinished || deck.status.hasReports;
   const { pace, suggesting, trackRecord } = deck.status;
-  const parts = [`${deck.decided} ${isSpotCheck ? "checked" : "decided"} in this sitting`];
+  // After a reload, "0 decided" would read as if the earlier decisions were lost.
+  const parts = deck.decided ? [`${deck.decided} ${isSpotCheck ? "checked" : "decided"}`] : [];
   if (!isSpotCheck) parts.push(`${deck.left.toLocaleString("en")} left`);
   if (!isSpotCheck && pace && deck.left) parts.push(`about ${duration(pace * deck.left)} at your pace`);
   byId("progress-text").textContent = parts.join(" · ");
