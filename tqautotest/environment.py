@@ -125,8 +125,8 @@ def database(folder: Path) -> dict[str, Any]:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": folder / "tqautotest.sqlite3",
             "OPTIONS": {
-                # A large write that outgrows the cache holds the lock much longer. 64 MB at most.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-64000",
+                # A large write that outgrows the cache holds the lock much longer. 24 MB at most.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-24000",
                 # A writer queues at BEGIN; otherwise it could fail halfway without waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 120,

@@ -105,6 +105,8 @@ class _Edit(NamedTuple):
     # The item before and after, as `ItemChange` stores it.
     history: tuple[Any, ...]
     tokens: TokenSync
+    # The rows of `tokens.added`, each with the change that first wrote it.
+    new_tokens: list[tuple[tuple[int, str, int, str], int | None]]
 
 
 class Edits:
@@ -153,7 +155,10 @@ class Edits:
         tokens, stored = TokenSync(self.cause.origin, self.cause.restoring), list(item.tokens.all())
         originals = originals_among(stored, self.cause)
         tokens.plan(item, stored, after, _TO_BE_WRITTEN, originals)
-        return _Edit(after.place, maker.columns, maker.row(*values.values()), history, tokens)
+        new = [
+            ((item.pk, t.text, int(t.positive), str(t.origin)), t.added_in_id) for t in tokens.added
+        ]
+        return _Edit(after.place, maker.columns, maker.row(*values.values()), history, tokens, new)
 
     def confirm(self) -> list[int]:
         """Drop what has been overtaken. Returns the items that are left for `change_items`.
@@ -216,25 +221,20 @@ class Edits:
             rules_changed.send(Item, suite=self.suite, item_ids=new_rules)
 
     def _write_tokens(self, edits: dict[int, _Edit], changes: QuerySet[ItemChange]) -> None:
-        added = [token for edit in edits.values() for token in edit.tokens.added]
+        added = [row for edit in edits.values() for row in edit.new_tokens]
         change_ids = dict(changes.order_by().values_list("item", "pk")) if added else {}
         insert_rows(
             Token,
-            ("item_id", "text", "positive", "origin", "retired_by", "added_in_id"),
+            ("item_id", "text", "positive", "origin", "added_in_id", "retired_by"),
             (
-                (t.item_id, t.text, int(t.positive), str(t.origin), "", _change_id(t, change_ids))
-                for t in added
+                (*row, change_ids[row[0]] if change == _TO_BE_WRITTEN.pk else change, "")
+                for row, change in added
             ),
         )
         others = TokenSync(self.cause.origin, self.cause.restoring)
         others.retired = [pk for edit in edits.values() for pk in edit.tokens.retired]
         others.revived = [pk for edit in edits.values() for pk in edit.tokens.revived]
         others.save()
-
-
-def _change_id(token: Token, change_ids: dict[int, int]) -> int | None:
-    is_new = token.added_in_id == _TO_BE_WRITTEN.pk
-    return change_ids[token.item_id] if is_new else token.added_in_id
 
 
 def _kept(spec: ItemSpec) -> tuple[object, ...]:
